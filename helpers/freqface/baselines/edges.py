@@ -1,5 +1,7 @@
 """Edge maps, compared by the modified Hausdorff distance."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +12,7 @@ from freqface.baselines.contrast import stretch
 THRESHOLDS = (0.7, 0.8)  # Canny's two, as quantiles of each image's own gradient
 
 
+@dataclass(eq=False, repr=False)
 class EdgeDistances(ImageTransformer):
     """Find Canny's edges, and give each pixel its distance to the nearest one.
 
@@ -34,9 +37,8 @@ class EdgeDistances(ImageTransformer):
 
     _stateless = True
 
-    def __init__(self, sigma: float = 1.0, reach: float = 4.0):
-        self.sigma = sigma
-        self.reach = reach
+    sigma: float = 1.0
+    reach: float = 4.0
 
     def _fit(self, images: np.ndarray, y: ArrayLike | None) -> None:
         check_positive("sigma", self.sigma, or_zero=True)

@@ -1,5 +1,7 @@
 """Eigenfeature regularization and extraction."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -31,6 +33,7 @@ def regularize_spectrum(values: np.ndarray, mu: float = 1.0) -> np.ndarray:
     return np.where(k < m, values, 1 / (1 / values[0] + slope * (np.minimum(k, r + 1) - 1)))
 
 
+@dataclass(eq=False, repr=False)
 class ERE(MixedComponents):
     """Eigenfeature regularization and extraction (Jiang, Mandal and Kot 2008).
 
@@ -53,9 +56,9 @@ class ERE(MixedComponents):
     (12, 2)
     """
 
-    def __init__(self, n_components: int | None = None, *, mu: float = 1.0):
-        self.n_components = n_components
-        self.mu = mu
+    n_components: int | None = None
+    _: KW_ONLY
+    mu: float = 1.0
 
     def _mixing(self, scores: np.ndarray, y: ArrayLike | None) -> np.ndarray:
         people, codes = encode_labels(y, len(scores))

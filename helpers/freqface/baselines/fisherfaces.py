@@ -1,5 +1,7 @@
 """Fisherfaces: principal components, then Fisher's discriminant."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,6 +10,7 @@ from freqface.baselines.pca import MixedComponents, count_axes
 from freqface.subspace.kda import KDA
 
 
+@dataclass(eq=False, repr=False)
 class Fisherfaces(MixedComponents):
     """Fisherfaces (Belhumeur, Hespanha and Kriegman 1997), with the ridge that our KDA has.
 
@@ -29,12 +32,10 @@ class Fisherfaces(MixedComponents):
     (12, 2)
     """
 
-    def __init__(
-        self, n_components: int | None = None, *, n_principal: int | None = None, ridge: float = 0.1
-    ):
-        self.n_components = n_components
-        self.n_principal = n_principal
-        self.ridge = ridge
+    n_components: int | None = None
+    _: KW_ONLY
+    n_principal: int | None = None
+    ridge: float = 0.1
 
     def _mixing(self, scores: np.ndarray, y: ArrayLike | None) -> np.ndarray:
         n, rank = scores.shape

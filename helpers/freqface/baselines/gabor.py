@@ -1,5 +1,6 @@
 """Gabor wavelets: how strong the stripes of each width and direction are, at each place."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -54,6 +55,7 @@ def gabor_magnitudes(images: np.ndarray, step: int = 1) -> np.ndarray:
     return np.abs(down @ halfway)
 
 
+@dataclass(eq=False, repr=False)
 class GaborFeatures(ImageTransformer):
     """Liu and Wechsler's (2002) Gabor vector: 40 sampled maps, each of mean 0 and variance 1.
 
@@ -73,8 +75,7 @@ class GaborFeatures(ImageTransformer):
 
     _stateless = True
 
-    def __init__(self, step: int = 8):
-        self.step = step
+    step: int = 8
 
     def _fit(self, images: np.ndarray, y: ArrayLike | None) -> None:
         check_count("step", self.step)

@@ -1,5 +1,7 @@
 """Each region of a face as a subspace that holds its slightly misaligned copies."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -32,6 +34,7 @@ def affine_tangents(images: np.ndarray, sigma: float = 1.0) -> np.ndarray:
     return np.stack([face, down, across, x * down, y * down, x * across, y * across], axis=1)
 
 
+@dataclass(eq=False, repr=False)
 class TangentSpaces(ImageTransformer):
     """A simple form of Grassmann registration manifolds (Lui and Beveridge).
 
@@ -57,9 +60,8 @@ class TangentSpaces(ImageTransformer):
 
     _stateless = True
 
-    def __init__(self, grid: int = 4, sigma: float = 1.0):
-        self.grid = grid
-        self.sigma = sigma
+    grid: int = 4
+    sigma: float = 1.0
 
     def _fit(self, images: np.ndarray, y: ArrayLike | None) -> None:
         grid, (height, width) = check_count("grid", self.grid), self.image_shape_

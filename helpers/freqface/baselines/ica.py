@@ -1,6 +1,7 @@
 """Independent component analysis of faces."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from freqface.baselines.pca import MixedComponents, count_axes
 DEFAULT_COMPONENTS = 50  # picked on ORL and Extended Yale B
 
 
+@dataclass(eq=False, repr=False)
 class IndependentComponents(MixedComponents):
     """Coordinates that are as independent as can be: Bartlett et al.'s (2002) architecture II.
 
@@ -32,9 +34,9 @@ class IndependentComponents(MixedComponents):
     array([1., 1.])
     """
 
-    def __init__(self, n_components: int | None = None, *, max_iter: int = 100):
-        self.n_components = n_components
-        self.max_iter = max_iter
+    n_components: int | None = None
+    _: KW_ONLY
+    max_iter: int = 100
 
     def _mixing(self, scores: np.ndarray, y: ArrayLike | None) -> np.ndarray:
         from sklearn.decomposition import FastICA

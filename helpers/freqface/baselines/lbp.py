@@ -1,5 +1,7 @@
 """Histograms of local binary patterns, of the image (LBP) or of its Gabor maps (LGBP)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
@@ -33,6 +35,7 @@ def grid_histograms(codes: np.ndarray, n_codes: int, grid: int) -> np.ndarray:
     return (counts.reshape(len(codes), -1, n_codes) / areas[:, None]).astype(np.float32)
 
 
+@dataclass(eq=False, repr=False)
 class LBPHistograms(ImageTransformer):
     """Local binary patterns (Ahonen, Hadid and Pietikäinen 2006), by scikit-image.
 
@@ -55,9 +58,8 @@ class LBPHistograms(ImageTransformer):
 
     _stateless = True
 
-    def __init__(self, radius: int = 2, grid: int = 7):
-        self.radius = radius
-        self.grid = grid
+    radius: int = 2
+    grid: int = 7
 
     def _fit(self, images: np.ndarray, y: ArrayLike | None) -> None:
         check_count("radius", self.radius)
@@ -74,6 +76,7 @@ class LBPHistograms(ImageTransformer):
         return grid_histograms(self.codes(images), UNIFORM_PATTERNS, self.grid)
 
 
+@dataclass(eq=False, repr=False)
 class LGBPHistograms(ImageTransformer):
     """Local Gabor binary patterns (Zhang, Shan, Gao, Chen and Zhang 2005).
 
@@ -97,9 +100,8 @@ class LGBPHistograms(ImageTransformer):
 
     _stateless = True
 
-    def __init__(self, grid: int = 6, step: int = 3):
-        self.grid = grid
-        self.step = step
+    grid: int = 6
+    step: int = 3
 
     def _fit(self, images: np.ndarray, y: ArrayLike | None) -> None:
         check_count("grid", self.grid, most=MAX_GRID)
@@ -121,6 +123,7 @@ class LGBPHistograms(ImageTransformer):
         return grid_histograms(codes, 16, self.grid).reshape(len(images), -1, 16)
 
 
+@dataclass(eq=False, repr=False)
 class HistogramMatcher(Matcher):
     """The nearest neighbour among stacks of histograms, of shape (n, cells, bins).
 
@@ -139,8 +142,7 @@ class HistogramMatcher(Matcher):
 
     _takes_stacks, _batch_rows = True, 64  # each probe is compared with every part of every sample
 
-    def __init__(self, metric: str = "chi2"):
-        self.metric = metric
+    metric: str = "chi2"
 
     def _fit(self, X: np.ndarray, codes: np.ndarray) -> None:
         check_choice("metric", self.metric, ("chi2", "intersection"))

@@ -1,5 +1,6 @@
 """Principal components: eigenfaces, kernel eigenfaces, and the first step of other baselines."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +20,7 @@ def count_axes(name: str, asked: int | None, default: int, most: int) -> int:
     return max(1, min(default, most)) if asked is None else check_count(name, asked, most=most)
 
 
+@dataclass(eq=False, repr=False)
 class PrincipalComponents(Projection):
     """Eigenfaces (Turk and Pentland 1991), or with a kernel, kernel eigenfaces (Yang 2001).
 
@@ -45,18 +47,11 @@ class PrincipalComponents(Projection):
            [5.]])
     """
 
-    def __init__(
-        self,
-        n_components: int | None = None,
-        kernel: Kernel = "linear",
-        *,
-        width: float | str = 1.0,
-        degree: int = 2,
-    ):
-        self.n_components = n_components
-        self.kernel = kernel
-        self.width = width
-        self.degree = degree
+    n_components: int | None = None
+    kernel: Kernel = "linear"
+    _: KW_ONLY
+    width: float | str = 1.0
+    degree: int = 2
 
     @limit_threads()
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:

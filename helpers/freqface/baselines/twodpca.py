@@ -1,5 +1,7 @@
 """Two-dimensional PCA, and the distance that goes with it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,6 +13,7 @@ from freqface.classifiers.distances import euclidean_distances
 DEFAULT_COMPONENTS = 8  # picked on ORL and Extended Yale B
 
 
+@dataclass(eq=False, repr=False)
 class TwoDPCA(ImageTransformer):
     """2DPCA (Yang, Zhang, Frangi and Yang 2004): PCA of the images' rows.
 
@@ -33,8 +36,7 @@ class TwoDPCA(ImageTransformer):
     (5, 3, 12)
     """
 
-    def __init__(self, n_components: int | None = None):
-        self.n_components = n_components
+    n_components: int | None = None
 
     def _fit(self, images: np.ndarray, y: ArrayLike | None) -> None:
         width = images.shape[2]

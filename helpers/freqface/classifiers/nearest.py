@@ -1,5 +1,7 @@
 """Recognising the person: by the nearest training image, or by the nearest class mean."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from freqface._support.bases import Matcher
@@ -10,6 +12,7 @@ from freqface.classifiers.distances import cosine_similarities, euclidean_distan
 from freqface.kernels.functions import squared_norms
 
 
+@dataclass(eq=False, repr=False)
 class NearestNeighbor(Matcher):
     """Predict the person in the nearest training sample. Derived in :doc:`/book/faces-as-data`.
 
@@ -25,8 +28,7 @@ class NearestNeighbor(Matcher):
     ['a']
     """
 
-    def __init__(self, metric: str = "cosine"):
-        self.metric = metric
+    metric: str = "cosine"
 
     def held_out_scores(self, X: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """Return each sample's (n, c) `similarity` to the people, had it been left out."""
@@ -54,6 +56,7 @@ class NearestNeighbor(Matcher):
         return np.searchsorted(self._starts, self._closeness(X).argmax(axis=1), side="right") - 1
 
 
+@dataclass(eq=False, repr=False)
 class NearestMean(Matcher):
     """Predict the person whose mean sample is nearest. Derived in :doc:`/book/entropy-keca`.
 
@@ -77,8 +80,7 @@ class NearestMean(Matcher):
     array([[-0. , -5.1]])
     """
 
-    def __init__(self, metric: str = "mahalanobis"):
-        self.metric = metric
+    metric: str = "mahalanobis"
 
     def _fit(self, X: np.ndarray, codes: np.ndarray) -> None:
         check_choice("metric", self.metric, ("mahalanobis", "l2", "cosine", "mahalanobis-literal"))

@@ -1,5 +1,7 @@
 """Keeping each block's coefficients of highest entropy. Derived in :doc:`/book/entropy`."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -97,6 +99,7 @@ def suited_block_size(shape: tuple[int, ...]) -> int:
     return int(np.clip(np.sqrt(shape[0] * shape[1] / MIN_BLOCKS), 1, JPEG_BLOCK))
 
 
+@dataclass(eq=False, repr=False)
 class EntropyDCT(ImageTransformer):
     """From each block of an image, the quantised DCT coefficients of highest entropy.
 
@@ -142,26 +145,15 @@ class EntropyDCT(ImageTransformer):
     ((6, 12), (6, 2, 3, 2))
     """
 
-    def __init__(
-        self,
-        n_coefficients: int = 1,
-        *,
-        reading: str = "position",
-        entropy: str = "renyi",
-        order: float = 2,
-        block_size: int | str = JPEG_BLOCK,
-        quality: int = 50,
-        include_dc: bool = True,
-        contrast: float | None = 50,
-    ):
-        self.n_coefficients = n_coefficients
-        self.reading = reading
-        self.entropy = entropy
-        self.order = order
-        self.block_size = block_size
-        self.quality = quality
-        self.include_dc = include_dc
-        self.contrast = contrast
+    n_coefficients: int = 1
+    _: KW_ONLY
+    reading: str = "position"
+    entropy: str = "renyi"
+    order: float = 2
+    block_size: int | str = JPEG_BLOCK
+    quality: int = 50
+    include_dc: bool = True
+    contrast: float | None = 50
 
     @property
     def _stateless(self) -> bool:

@@ -1,5 +1,7 @@
 """Removing slow changes of light in the logarithm's DCT. Derived in :doc:`/book/light`."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -73,6 +75,7 @@ def low_frequencies(images: np.ndarray, cutoff: int) -> np.ndarray:
     return down.T @ (low_dct(images, cutoff) * triangle) @ across
 
 
+@dataclass(eq=False, repr=False)
 class LogDCT(ImageTransformer):
     """Take the logarithm, so that light adds, then subtract its low frequencies.
 
@@ -109,20 +112,12 @@ class LogDCT(ImageTransformer):
     True
     """
 
-    def __init__(
-        self,
-        cutoff: int | str = 16,
-        *,
-        log: bool | str = True,
-        equalize: bool = False,
-        reset_dc: bool = True,
-        dtype: str = "float64",
-    ):
-        self.cutoff = cutoff
-        self.log = log
-        self.equalize = equalize
-        self.reset_dc = reset_dc
-        self.dtype = dtype
+    cutoff: int | str = 16
+    _: KW_ONLY
+    log: bool | str = True
+    equalize: bool = False
+    reset_dc: bool = True
+    dtype: str = "float64"
 
     def _fit(self, images: np.ndarray, y: ArrayLike | None) -> None:
         self._cutoff()

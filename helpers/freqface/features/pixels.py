@@ -1,5 +1,7 @@
 """The pixels themselves: laid out as rows, or brought to one working size."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +12,7 @@ from freqface._support.pixels import in_proportion, resize
 MAX_SIDE = 256  # a face has no detail that these methods use beyond this
 
 
+@dataclass(eq=False, repr=False)
 class Flatten(ImageTransformer):
     """Lay each image's pixels out as one row. See :doc:`/book/faces-as-data`.
 
@@ -26,8 +29,7 @@ class Flatten(ImageTransformer):
 
     _stateless = True
 
-    def __init__(self, dtype: str | None = "float64"):
-        self.dtype = dtype
+    dtype: str | None = "float64"
 
     def _batch_size(self, images: np.ndarray) -> int:
         return len(images)  # batches would have to be copied together again
@@ -37,6 +39,7 @@ class Flatten(ImageTransformer):
         return rows if self.dtype is None else rows.astype(check_dtype(self.dtype))
 
 
+@dataclass(eq=False, repr=False)
 class Rescale(ImageTransformer):
     """Resize images to about `side` × `side` pixels in all, keeping their proportions.
 
@@ -55,8 +58,7 @@ class Rescale(ImageTransformer):
 
     _stateless = True
 
-    def __init__(self, side: int | None = 72):
-        self.side = side
+    side: int | None = 72
 
     def _fit(self, images: np.ndarray, y: ArrayLike | None) -> None:
         self.size_ = self.image_shape_

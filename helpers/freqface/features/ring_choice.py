@@ -1,6 +1,7 @@
 """Which rings to keep. Derived in :doc:`/book/scoring-rings` and :doc:`/book/dct-kda`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any
 
@@ -177,6 +178,7 @@ def choose_rings(
     return best, settings[best], errors
 
 
+@dataclass(eq=False, repr=False)
 class RingDCT(ImageTransformer):
     """The DCT coefficients on some rings, as one row of features for each image.
 
@@ -215,26 +217,15 @@ class RingDCT(ImageTransformer):
     (5, 16)
     """
 
-    def __init__(
-        self,
-        n_rings: int | None = None,
-        *,
-        rings: Iterable[int] | None = None,
-        n_best: int | None = None,
-        kernel: Kernel = "rbf",
-        width: float | str = 1.0,
-        degree: int = 2,
-        ridge: float = 1e-3,
-        dtype: str = "float64",
-    ):
-        self.n_rings = n_rings
-        self.rings = rings
-        self.n_best = n_best
-        self.kernel = kernel
-        self.width = width
-        self.degree = degree
-        self.ridge = ridge
-        self.dtype = dtype
+    n_rings: int | None = None
+    _: KW_ONLY
+    rings: Iterable[int] | None = None
+    n_best: int | None = None
+    kernel: Kernel = "rbf"
+    width: float | str = 1.0
+    degree: int = 2
+    ridge: float = 1e-3
+    dtype: str = "float64"
 
     @property
     def _stateless(self) -> bool:

@@ -1,6 +1,7 @@
 """The classifier of `local-dct-kda`. Derived in :doc:`/book/beyond`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,6 +25,7 @@ FACE_PHOTOS = 400  # enough for a smooth mean face
 FREE_HITS = 10  # every kind of template starts with these, so that a few photos cannot rule it out
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LocalKDA(Matcher):
     """Recognise the person whose templates best fit a face's local DCT features.
 
@@ -90,44 +92,23 @@ class LocalKDA(Matcher):
 
     _takes_stacks, _batch_rows = True, 16  # each probe's features are large
 
-    def __init__(
-        self,
-        *,
-        emphasis: float = 1.5,
-        n_directions: int = 128,
-        cells: int = 11,
-        threshold: float = 0.4,
-        signed: bool = False,
-        mirror: bool = True,
-        shadows: bool = True,
-        whiten: bool = True,
-        ridge: float = 0.05,
-        reach: int = 2,
-        rigid: float = 0.8,
-        tone: float = 0,
-        search: bool = True,
-        weigh_cells: bool = True,
-        patch: int = 7,
-        faint: float = 0.25,
-        random_state: int | None = 0,
-    ):
-        self.emphasis = emphasis
-        self.n_directions = n_directions
-        self.cells = cells
-        self.threshold = threshold
-        self.signed = signed
-        self.mirror = mirror
-        self.shadows = shadows
-        self.whiten = whiten
-        self.ridge = ridge
-        self.reach = reach
-        self.rigid = rigid
-        self.tone = tone
-        self.search = search
-        self.weigh_cells = weigh_cells
-        self.patch = patch
-        self.faint = faint
-        self.random_state = random_state
+    emphasis: float = 1.5
+    n_directions: int = 128
+    cells: int = 11
+    threshold: float = 0.4
+    signed: bool = False
+    mirror: bool = True
+    shadows: bool = True
+    whiten: bool = True
+    ridge: float = 0.05
+    reach: int = 2
+    rigid: float = 0.8
+    tone: float = 0
+    search: bool = True
+    weigh_cells: bool = True
+    patch: int = 7
+    faint: float = 0.25
+    random_state: int | None = 0
 
     def _fit(self, images: np.ndarray, codes: np.ndarray) -> None:
         self._check_settings()

@@ -1,5 +1,6 @@
 """Kernel discriminant analysis by one ridge solve. Derived in :doc:`/book/kda`."""
 
+from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any, Self
 
@@ -111,6 +112,7 @@ MAX_PRIMAL_FEATURES = 3000  # up to here, a linear kernel's d × d scatter matri
 SINGLE_SAMPLES, SINGLE_FEATURES = 300, 100
 
 
+@dataclass(eq=False, repr=False)
 class KDA(Projection):
     """Kernel discriminant analysis: the axes in feature space that best separate the classes.
 
@@ -161,28 +163,16 @@ class KDA(Projection):
 
     _needs_labels = True
 
-    def __init__(
-        self,
-        n_components: int | None = None,
-        kernel: Kernel = "rbf",
-        *,
-        width: float | str = 1.0,
-        degree: int = 2,
-        ridge: float = 1e-3,
-        center: bool = True,
-        solver: str = "auto",
-        n_landmarks: int = 3000,
-        random_state: int | None = 0,
-    ):
-        self.n_components = n_components
-        self.kernel = kernel
-        self.width = width
-        self.degree = degree
-        self.ridge = ridge
-        self.center = center
-        self.solver = solver
-        self.n_landmarks = n_landmarks
-        self.random_state = random_state
+    n_components: int | None = None
+    kernel: Kernel = "rbf"
+    _: KW_ONLY
+    width: float | str = 1.0
+    degree: int = 2
+    ridge: float = 1e-3
+    center: bool = True
+    solver: str = "auto"
+    n_landmarks: int = 3000
+    random_state: int | None = 0
 
     @limit_threads(in_scipy=True)
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:

@@ -1,5 +1,6 @@
 """Kernel entropy component analysis. Derived in :doc:`/book/keca`."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -87,6 +88,7 @@ MAX_DEFAULT_AXES = 1000  # the classifier's covariance grows with the square of 
 MATRICES = 4  # of n × n that the exact solver holds: K, its eigenvectors, and LAPACK's workspace
 
 
+@dataclass(eq=False, repr=False)
 class KECA(Projection):
     """Project onto the kernel axes that carry most of Rényi's quadratic entropy estimate.
 
@@ -126,24 +128,14 @@ class KECA(Projection):
     array([1. , 1.5])
     """
 
-    def __init__(
-        self,
-        n_components: int | None = None,
-        kernel: Kernel = "arccos",
-        *,
-        width: float | str = 1.0,
-        degree: int = 2,
-        solver: str = "auto",
-        n_landmarks: int = 5000,
-        random_state: int | None = 0,
-    ):
-        self.n_components = n_components
-        self.kernel = kernel
-        self.width = width
-        self.degree = degree
-        self.solver = solver
-        self.n_landmarks = n_landmarks
-        self.random_state = random_state
+    n_components: int | None = None
+    kernel: Kernel = "arccos"
+    _: KW_ONLY
+    width: float | str = 1.0
+    degree: int = 2
+    solver: str = "auto"
+    n_landmarks: int = 5000
+    random_state: int | None = 0
 
     @limit_threads(
         below=1000, in_scipy=True
