@@ -1,7 +1,6 @@
 """The pipeline that every named method is."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -14,9 +13,9 @@ from sklearn.utils.metaestimators import available_if
 
 from freqface._support.batches import BATCH_ROWS, batches
 from freqface._support.checks import as_images, check_choice, unpack
-from freqface._support.threads import limit_threads
+from freqface._support.threads import limit_threads, restored_warning_filters
 from freqface.classifiers.nearest import NearestNeighbor
-from freqface.features.ring_choice import RingDCT, Trials, choose_rings, kda_trials
+from freqface.features.ring_choice import RingDCT, choose_rings
 from freqface.subspace.kda import KDA
 
 Images = Any  # a stack of shape (n, height, width), or a `Faces`
@@ -69,16 +68,12 @@ class Recognizer(Pipeline):
 
     def fit(self, X: Images, y: ArrayLike | None = None, **params: Any) -> Self:
         """Fit the steps to images `X` of shape (n, height, width) and their labels `y`."""
-        X, y = unpack(X, y)
-        with self._chosen_settings(X, y):
-            return super().fit(X, y, **params)
+        return self._fit_with_choices(partial(super().fit, **params), *unpack(X, y))
 
     @available_if(lambda self: not hasattr(self[-1], "predict"))
     def fit_transform(self, X: Images, y: ArrayLike | None = None, **params: Any) -> np.ndarray:
         """Fit steps that end in no classifier, and return the training images' features."""
-        X, y = unpack(X, y)
-        with self._chosen_settings(X, y):
-            return super().fit_transform(X, y, **params)
+        return self._fit_with_choices(partial(super().fit_transform, **params), *unpack(X, y))
 
     def predict(self, X: Images, **params: Any) -> np.ndarray:
         """Return the person in each image."""
@@ -121,57 +116,45 @@ class Recognizer(Pipeline):
             spread.update(dict.fromkeys(bare.get(name, [name]), value))
         return super().set_params(**spread)
 
-    @contextmanager
-    def _chosen_settings(self, X: Any, y: Any) -> Iterator[None]:
-        """Give the steps their chosen settings while they fit, and then put the user's back."""
+    def _fit_with_choices(self, fit: Callable[[Any, Any], Any], X: Any, y: Any) -> Any:
+        """Call `fit` with the chosen settings in the steps, and then put the user's back."""
         self.chosen_: dict[str, Any] = {}
-        place = next((i for i, (_, step) in enumerate(self.steps) if type(step) is RingDCT), None)
-        if place is None or place + 1 == len(self) or not self[place].learns:
-            yield
-            return
-        (name, rings), (next_name, follower) = self.steps[place : place + 2]
-        settings, errors = {}, None
-        if rings.n_best is not None and isinstance(follower, KDA):
-            settings = {f"{name}__{p}": getattr(follower, p) for p in ("kernel", "width", "degree")}
-        elif rings.n_best is None and (trials := _trials_of(follower)):
-            images = clone(self[:place]).fit_transform(X, y) if place else X
-            count, tried, errors = self._choose(as_images(images), y, trials)
-            tuned = {p: v for p, v in tried.items() if isinstance(getattr(follower, p), Tunable)}
-            self.chosen_ = {"n_rings": count, **tuned}
-            settings = {f"{name}__n_rings": count} | {f"{next_name}__{p}": tuned[p] for p in tuned}
-        own = self.get_params()
+        choosing = [type(step) is RingDCT and step.learns for _, step in self.steps[:-1]]
+        if not any(choosing):
+            return fit(X, y)
+        place, own = choosing.index(True), self.get_params()
+        settings, errors = self._choose(X, y, place)
         self.set_params(**settings)
         try:
-            yield
+            result = fit(X, y)
         finally:
-            self.set_params(**{key: own[key] for key in settings})
+            self.set_params(**{name: own[name] for name in settings})
         if errors is not None:
             self[place].errors_ = errors
+        return result
 
     @limit_threads(np.inf)  # the choice is made on a small sample
-    def _choose(self, X: np.ndarray, y: Any, trials: Trials) -> Any:
-        return choose_rings(X, y, trials)
+    def _choose(self, X: Any, y: Any, place: int) -> tuple[dict[str, Any], np.ndarray | None]:
+        """Return settings for the `RingDCT` at `place` and the next step, and the rings' errors."""
+        (name, rings), (next_name, model) = self.steps[place : place + 2]
+        if rings.n_best is not None and isinstance(model, KDA):  # it scores rings by this kernel
+            return {f"{name}__{p}": getattr(model, p) for p in ("kernel", "width", "degree")}, None
+        if rings.n_best is not None or not isinstance(model, KDA | NearestNeighbor):
+            return {}, None
+        images = clone(self[:place]).fit_transform(X, y) if place else X
+        count, best, errors = choose_rings(as_images(images), y, model)
+        tuned = {p: value for p, value in best.items() if isinstance(getattr(model, p), Tunable)}
+        self.chosen_ = {"n_rings": count, **tuned}
+        return {f"{name}__n_rings": count} | {f"{next_name}__{p}": tuned[p] for p in tuned}, errors
 
-    @limit_threads(below=0)  # each step limits its own; this keeps the warning filters whole
     def _in_batches(self, X: Any, function: Callable[[Any], Any]) -> np.ndarray:
         X = unpack(X)[0]
-        if not isinstance(X, np.ndarray | list | tuple) or np.ndim(X[:1]) != 3 or len(X) == 0:
-            return function(X)  # not a stack of images: the first step will say so
-        size = int(np.clip(BATCH_VALUES // max(np.size(X[:1]), 1), 1, BATCH_ROWS))
-        parts = [function(X[batch]) for batch in batches(len(X), size)]
+        with restored_warning_filters:
+            if not isinstance(X, np.ndarray | list | tuple) or np.ndim(X[:1]) != 3 or len(X) == 0:
+                return function(X)  # not a stack of images: the first step will say so
+            size = int(np.clip(BATCH_VALUES // max(np.size(X[:1]), 1), 1, BATCH_ROWS))
+            parts = [function(X[batch]) for batch in batches(len(X), size)]
         return parts[0] if len(parts) == 1 or parts[0] is None else np.concatenate(parts)
-
-
-def _trials_of(step: Any) -> Trials | None:
-    """Return how this step would score held-out images, if that needs no refitting."""
-    if isinstance(step, KDA):
-        widths, ridges = (getattr(value, "choices", [value]) for value in (step.width, step.ridge))
-        return partial(
-            kda_trials, kernel=step.kernel, degree=step.degree, widths=widths, ridges=ridges
-        )
-    if isinstance(step, NearestNeighbor):
-        return lambda X, codes: [({}, step.held_out_scores(X, codes))]
-    return None
 
 
 def similarity(model: Any, X: ArrayLike) -> np.ndarray | None:

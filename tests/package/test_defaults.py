@@ -55,6 +55,13 @@ def test_chosen_settings_keep_up_with_middling_ones(name, small_yale, lfw, orl):
         assert accuracy(name, faces, protocol) > accuracy(name, faces, protocol, n_rings=12) - 0.04
 
 
+def test_rounding_does_not_choose_among_tied_settings(orl):
+    two = orl[[0, 1, 2, 10, 11, 12]]  # with two people, many settings make no held-out mistake
+    orders = np.random.default_rng(0).permuted(np.tile(np.arange(6), (8, 1)), axis=1)
+    choices = [ff.make_method("dct-kda").fit(two[order]).chosen_ for order in orders]
+    assert choices == 8 * [{"n_rings": 10, "width": 1, "ridge": 0.001}]
+
+
 @pytest.mark.parametrize("side", [8, 16, 32, 48])
 def test_entropy_keca_keeps_up_with_keca_on_tiny_images(orl, side):
     tiny = orl.resized((side, side))

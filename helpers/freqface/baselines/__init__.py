@@ -9,10 +9,13 @@ from typing import Any
 
 from freqface.baselines.contrast import Stretch
 from freqface.baselines.edges import EdgeDistances, HausdorffMatcher
-from freqface.baselines.ere import ERE, regularize_spectrum
+from freqface.baselines.ere import ERE
+from freqface.baselines.ere import regularize_spectrum as regularize_spectrum
 from freqface.baselines.fisherfaces import Fisherfaces
-from freqface.baselines.gabor import GaborFeatures, gabor_magnitudes
-from freqface.baselines.grassmann import GrassmannMatcher, TangentSpaces, affine_tangents
+from freqface.baselines.gabor import GaborFeatures
+from freqface.baselines.gabor import gabor_magnitudes as gabor_magnitudes
+from freqface.baselines.grassmann import GrassmannMatcher, TangentSpaces
+from freqface.baselines.grassmann import affine_tangents as affine_tangents
 from freqface.baselines.ica import IndependentComponents
 from freqface.baselines.lbp import HistogramMatcher, LBPHistograms, LGBPHistograms
 from freqface.baselines.lrc import LRC
@@ -21,29 +24,6 @@ from freqface.baselines.twodpca import SummedDistanceMatcher, TwoDPCA
 from freqface.classifiers.nearest import NearestNeighbor
 from freqface.features.pixels import Flatten
 from freqface.subspace.kda import KDA
-
-__all__ = [
-    "ERE",
-    "LRC",
-    "RIVALS",
-    "EdgeDistances",
-    "Fisherfaces",
-    "GaborFeatures",
-    "GrassmannMatcher",
-    "HausdorffMatcher",
-    "HistogramMatcher",
-    "IndependentComponents",
-    "LBPHistograms",
-    "LGBPHistograms",
-    "PrincipalComponents",
-    "Stretch",
-    "SummedDistanceMatcher",
-    "TangentSpaces",
-    "TwoDPCA",
-    "affine_tangents",
-    "gabor_magnitudes",
-    "regularize_spectrum",
-]
 
 RIVALS: dict[str, Callable[[], list[tuple[str, Any]]]] = {
     "eigenfaces": lambda: [

@@ -1,8 +1,7 @@
 """Which rings to keep. Derived in :doc:`/book/scoring-rings` and :doc:`/book/dct-kda`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -103,7 +102,7 @@ def held_out_scores(
     """
     K = as_floats(K)
     T = class_indicators(encode_labels(codes, len(K))[1])
-    G, _ = kernel_ridge(K, np.eye(len(K)) - 1 / len(K), ridge, solve)  # (K̃ + λI)⁻¹ P
+    G, _ = kernel_ridge(K, None, ridge, solve)  # (K̃ + λI)⁻¹ P
     return T - G @ T / G.diagonal()[:, None]
 
 
@@ -132,32 +131,32 @@ RING_COUNTS = (4, 7, 10, 14, 20, 30)
 FALLBACK_RINGS = 12  # when no image can be held out; picked on ORL
 MAX_HELD_OUT = 500  # images on which settings are chosen; the work grows with the cube of this
 
-# Given features and class codes, yields each choice of a classifier's settings with its scores.
-Trials = Callable[[np.ndarray, np.ndarray], Iterable[tuple[dict[str, Any], np.ndarray]]]
 
-
-def kda_trials(
-    X: np.ndarray,
-    codes: np.ndarray,
-    kernel: Kernel,
-    degree: int,
-    widths: Sequence[float | str],
-    ridges: Sequence[float],
+def held_out_trials(
+    model: Any, X: np.ndarray, codes: np.ndarray
 ) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
-    """Yield each width and ridge, with its `held_out_scores`."""
-    for width in widths if kernel == "rbf" else widths[:1]:
-        K = KernelMap(X, kernel, width, degree).gram()
+    """Yield each choice of settings that `model` leaves open, with its held-out scores on `X`.
+
+    `model` is a `NearestNeighbor`, or has the `kernel`, `width`, `degree` and `ridge` of a `KDA`.
+    """
+    if hasattr(model, "held_out_scores"):
+        yield {}, model.held_out_scores(X, codes)
+        return
+    widths, ridges = (getattr(value, "choices", [value]) for value in (model.width, model.ridge))
+    for width in widths if model.kernel == "rbf" else widths[:1]:
+        K = KernelMap(X, model.kernel, width, model.degree).gram()
         for ridge in ridges:
             scores = held_out_scores(K, codes, ridge, solve=cholesky_solve)
             yield {"width": width, "ridge": ridge}, scores
 
 
 def choose_rings(
-    images: np.ndarray, labels: ArrayLike | None, trials: Trials
+    images: np.ndarray, labels: ArrayLike | None, model: Any
 ) -> tuple[int, dict[str, Any], np.ndarray | None]:
     """Return the ring count and settings of least `smoothed_error`, and each count's least error.
 
-    Entry k − 1 of the errors belongs to k rings, and is infinite if k was not tried.
+    `model` is as in `held_out_trials`. Entry k − 1 of the errors belongs to k rings, and is
+    infinite if k was not tried.
     """
     last_ring = max(images.shape[1:])
     codes = np.arange(len(images)) if labels is None else encode_labels(labels, len(images))[1]
@@ -170,11 +169,12 @@ def choose_rings(
     errors, settings = np.full(counts[-1], np.inf), {}
     for k in counts:
         n_features = np.sum(ring_numbers(images.shape[1:]) <= k)
-        for tried, scores in trials(X[:, :n_features], codes):
-            error = smoothed_error(scores, codes)
+        for tried, scores in held_out_trials(model, X[:, :n_features], codes):
+            error = round(smoothed_error(scores, codes), 6)  # or rounding would break the ties
             if error < errors[k - 1]:
                 errors[k - 1], settings[k] = error, tried
-    best = int(errors.argmin()) + 1
+    # With two people, the error only counts the misses, so ties are common.
+    best = int(min(counts, key=lambda k: (errors[k - 1], abs(k - FALLBACK_RINGS))))
     return best, settings[best], errors
 
 
@@ -184,8 +184,9 @@ class RingDCT(ImageTransformer):
 
     Give at most one of `n_rings`, `rings` and `n_best`. With none, `fit` keeps rings 1…k for the
     k among 4, 7, 10, 14, 20 and 30 that classifies held-out training images best, by
-    `smoothed_error` on at most 500 of them. Without labels, or with one image for each person,
-    nothing can be held out, and k is 12. Derived in :doc:`/book/rings` and :doc:`/book/dct-kda`.
+    `smoothed_error` on at most 500 of them. A tie goes to the k nearest 12. Without labels, or with
+    one image for each person, nothing can be held out, and k is 12.
+    Derived in :doc:`/book/rings` and :doc:`/book/dct-kda`.
 
     Parameters
     ----------
@@ -248,9 +249,7 @@ class RingDCT(ImageTransformer):
             )
             self.rings_ = np.sort(np.argsort(-scores, kind="stable")[:count]) + 1
         else:
-            grid: dict[str, Any] = {"widths": [self.width], "ridges": [self.ridge]}
-            trials = partial(kda_trials, kernel=self.kernel, degree=self.degree, **grid)
-            count, _, self.errors_ = choose_rings(images, y, trials)
+            count, _, self.errors_ = choose_rings(images, y, self)
             self.rings_ = np.arange(count) + 1
         self.n_rings_ = check_count("The number of rings", len(self.rings_))
 

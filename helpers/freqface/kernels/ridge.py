@@ -7,7 +7,7 @@ import numpy as np
 from freqface._support.checks import check_positive
 from freqface.kernels.gram import center_kernel
 
-Solver = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
+Solver = Callable[[np.ndarray, np.ndarray | None, float], np.ndarray]
 
 # This stands for no ridge. Where K is singular, an axis's length is off by about ε / ridge².
 MIN_RIDGE = 1e-6
@@ -16,21 +16,26 @@ MIN_RIDGE = 1e-6
 LIFT = 1e-4
 
 
-def ridge_solve(S: np.ndarray, B: np.ndarray, lam: float) -> np.ndarray:
-    """Return (S + λI)⁻¹ B, for a symmetric positive semi-definite matrix S."""
-    return np.linalg.solve(S + lam * np.eye(len(S)), B)
+def ridge_solve(S: np.ndarray, B: np.ndarray | None, lam: float) -> np.ndarray:
+    """Return (S + λI)⁻¹ B for a symmetric positive semi-definite S, or without B, the inverse."""
+    identity = np.eye(len(S))
+    return np.linalg.solve(S + lam * identity, identity if B is None else B)
 
 
-def cholesky_solve(S: np.ndarray, B: np.ndarray, lam: float) -> np.ndarray:
+def cholesky_solve(S: np.ndarray, B: np.ndarray | None, lam: float) -> np.ndarray:
     """The same by SciPy's Cholesky factorisation, which halves the work and overwrites `S`."""
-    from scipy.linalg import LinAlgError, cho_factor, cho_solve
+    from scipy.linalg import LinAlgError, cho_solve, cholesky, get_lapack_funcs
 
     S.flat[:: len(S) + 1] += lam
     try:
-        factor = cho_factor(S.T, lower=True, overwrite_a=True, check_finite=False)
+        L = cholesky(S.T, lower=True, overwrite_a=True, check_finite=False)
     except LinAlgError:
         raise ValueError("The ridge is lost in the kernel's rounding error; raise it.") from None
-    return cho_solve(factor, B, check_finite=False)
+    if B is not None:
+        return cho_solve((L, True), B, check_finite=False)
+    # LAPACK inverts in a third of the work of solving for I, but fills only the lower triangle.
+    lower, _ = get_lapack_funcs("potri", [L])(L, lower=True, overwrite_c=True)
+    return lower + np.tril(lower, -1).T
 
 
 def absolute_ridge(ridge: float, scatter: float, mean_square: float, n: int) -> float:
@@ -40,13 +45,20 @@ def absolute_ridge(ridge: float, scatter: float, mean_square: float, n: int) -> 
 
 
 def kernel_ridge(
-    K: np.ndarray, T: np.ndarray, ridge: float, solve: Solver = ridge_solve, overwrite: bool = False
+    K: np.ndarray,
+    T: np.ndarray | None,
+    ridge: float,
+    solve: Solver = ridge_solve,
+    overwrite: bool = False,
 ) -> tuple[np.ndarray, float]:
-    """Return (K̃ + λI)⁻¹ T and λ = ridge · tr K̃ / n, for targets T whose columns sum to 0."""
+    """Return (K̃ + λI)⁻¹ T and λ = ridge · tr K̃ / n, for targets T whose columns sum to 0.
+
+    Without T, return G = (K̃ + λI)⁻¹ P, which gives the solution G T for any targets.
+    """
     n, mean_square = len(K), float(K.trace()) / len(K)
     ridge = max(check_positive("ridge", ridge, or_zero=True), MIN_RIDGE)
     centred = center_kernel(K, overwrite)
     lam = absolute_ridge(ridge, centred.trace(), mean_square, n)
     centred += LIFT * mean_square
     A = solve(centred, T, lam)
-    return A - A.mean(axis=0), lam  # the mean is rounding error, but a small ridge magnifies it
+    return A - A.mean(axis=0), lam  # this applies P, or removes rounding error that λ magnifies

@@ -167,7 +167,7 @@ def fit_templates(
     g = cell_weights(maps[: len(codes)], codes)[..., None] if weigh else 1
     maps *= g
     X = maps.reshape(n, -1)
-    G, _ = kernel_ridge(X @ X.T, np.eye(n, dtype=X.dtype) - 1 / n, ridge, solve, overwrite=True)
+    G, _ = kernel_ridge(X @ X.T, None, ridge, solve, overwrite=True)
     A = (G @ class_indicators(np.resize(codes, n)).astype(G.dtype)).astype(X.dtype)
     weights = (A.T @ X).reshape(-1, *mean.shape) * g @ W.T
     return Templates(mean, weights), held_out_hits(G, codes)

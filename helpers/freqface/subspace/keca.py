@@ -137,9 +137,7 @@ class KECA(Projection):
     n_landmarks: int = 5000
     random_state: int | None = 0
 
-    @limit_threads(
-        below=1000, in_scipy=True
-    )  # an eigenproblem is so much work that threads soon pay
+    @limit_threads(below=1000, in_scipy=True)  # threads soon pay in an eigenproblem
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Find the axes from samples `X` of shape (n, d), or from their kernel matrix."""
         from scipy.linalg import eigh
