@@ -1,7 +1,7 @@
 """Time this package beside its peers, and record the results in book/results.
 
 Run it on an idle machine: anything else that runs can swing a timing severalfold.
-It needs the test extra, and Extended Yale B.
+It needs the test extra, Extended Yale B, Chromium, and a clone with its history.
 """
 
 import argparse
@@ -9,12 +9,13 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from subprocess import CalledProcessError
 
 import pandas as pd
 from recording.cache import write_whole
 from recording.measure import hardware
 from recording.sets import find_sets
-from speed import costs, interfaces, races
+from speed import costs, interfaces, races, release
 from threadpoolctl import threadpool_info
 from tqdm import tqdm
 
@@ -48,6 +49,7 @@ def record(names: list[str], data: Path | None, out: Path, dlib: Path | None = N
         "growth": costs.growth,
         "local_growth": costs.local_growth,
         "waits": lambda: interfaces.waits(find_yale(data)),
+        "against_release": release.against_release,
     }
     for name in names:
         check_choice("table", name, tables)
@@ -71,7 +73,7 @@ def main(argv: list[str] | None = None) -> None:
     args = parser.parse_args(argv)
     try:
         record(args.tables, args.data, args.out, args.dlib)
-    except (ValueError, OSError, ImportError) as error:
+    except (ValueError, OSError, ImportError, CalledProcessError) as error:
         sys.exit(str(error))
 
 

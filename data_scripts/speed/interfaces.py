@@ -1,11 +1,10 @@
-"""How long a reader waits: for the command, for each widget, and for the book to build."""
+"""How long a reader waits: for the command, and for each live widget."""
 
 import contextlib
 import gc
 import io
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import time
 from collections.abc import Iterator
@@ -20,10 +19,10 @@ from PIL import Image
 import freqface as ff
 from freqface.data import crop_face
 from freqface.display.widgets import Explorer
+from speed.pages import ROOT, book
 from speed.races import Row
 from speed.timer import best_time
 
-ROOT = Path(__file__).parents[2]
 MOVES = 8  # of each widget
 
 
@@ -89,19 +88,6 @@ def photos() -> Iterator[Row]:
         seconds = best_time(partial(subprocess.check_output, command), budget=1e-9).seconds
         name = "freqface identify, with 50 such photos known and one new"
         yield {"kind": "command", "name": name, "seconds": seconds, "budget": 10}
-
-
-def book() -> Iterator[Row]:
-    """A build of the whole book into an empty folder, and then after one chapter was saved."""
-    with tempfile.TemporaryDirectory() as folder:
-        builder = Path(sysconfig.get_path("scripts"), "jupyter-book")
-        command = [str(builder), "build", str(ROOT), "--path-output", folder]
-        for name, budget in [("a cold build of the book", 300), ("a rebuild of one chapter", 25)]:
-            start = time.perf_counter()
-            subprocess.run(command, check=True, capture_output=True)
-            seconds = time.perf_counter() - start
-            yield {"kind": "book", "name": name, "seconds": seconds, "budget": budget}
-            (ROOT / "book" / "kda.md").touch()
 
 
 def waits(yale_source: Path) -> Iterator[Row]:

@@ -184,6 +184,7 @@ def timings(yale_source: Path, dlib_folder: Path | None = None) -> Iterator[Row]
     yield from few_axes(yaleb)
     yield from (
         default_settings(small),
+        default_settings(generated(100, 8, 8, (112, 92))),
         leave_one_out(orl),
         entropy_keca(large),
         loading(yale_source),

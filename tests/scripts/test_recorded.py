@@ -31,24 +31,38 @@ def test_a_table_holds_every_open_run_and_nothing_undeclared(name):
     assert ((table.ci_low <= table.accuracy) & (table.accuracy <= table.ci_high)).all()
 
 
+def recorded_runs(name, source):
+    """Each run of a table on one set, with its rows."""
+    table = ff.load_results(name).astype({"method": str}).query("set == @source")
+    rows = {key: rows.set_index("condition") for key, rows in table.groupby(KEY)}
+    return [(run, rows[run.key]) for run in TABLES[name] if run.set == source]
+
+
+def check_again(run, rows, archive):
+    faces = faces_for(run, archive(ARCHIVES[run.set]) if run.set in ARCHIVES else run.set)
+    outcome = measure(run, faces)
+    assert set(rows.data_hash) == {outcome.origin["data_hash"]}
+    assert list(rows.index) == list(outcome.rows)
+    for condition, again in outcome.rows.items():
+        row = rows.loc[condition]
+        assert row.n_test == again["n_test"]
+        # Another processor's rounding may turn one near tie.
+        assert abs(row.accuracy - again["accuracy"]) * row.n_test < 1.01, (run.key, condition)
+
+
 @pytest.mark.parametrize(("name", "source"), PAIRS)
 def test_a_sample_of_rows_comes_out_the_same_again(name, source, archive):
-    table = ff.load_results(name).astype({"method": str}).query("set == @source")
-    recorded = {key: rows.set_index("condition") for key, rows in table.groupby(KEY)}
-    runs = [run for run in TABLES[name] if run.set == source]
-    cheap = max(1.5, table.seconds.min())
-    runs = [run for run in runs if recorded[run.key].seconds.max() <= cheap]
+    runs = recorded_runs(name, source)
+    cheap = max(1.5, min(rows.seconds.max() for _, rows in runs))
+    runs = [(run, rows) for run, rows in runs if rows.seconds.max() <= cheap]
     for place in np.random.default_rng(0).permutation(len(runs))[:3]:
-        run = runs[place]
-        faces = faces_for(run, archive(ARCHIVES[source]) if source in ARCHIVES else source)
-        outcome, rows = measure(run, faces), recorded[run.key]
-        assert set(rows.data_hash) == {outcome.origin["data_hash"]}
-        assert list(rows.index) == list(outcome.rows)
-        for condition, again in outcome.rows.items():
-            row = rows.loc[condition]
-            assert row.n_test == again["n_test"]
-            # Another processor's rounding may turn one near tie.
-            assert abs(row.accuracy - again["accuracy"]) * row.n_test < 1.01, (run.key, condition)
+        check_again(*runs[place], archive)
+
+
+@pytest.mark.parametrize("source", ["orl", *ARCHIVES])
+def test_local_dct_kda_comes_out_the_same_again_on_every_set(source, archive):
+    runs = recorded_runs("methods", source)
+    check_again(*next(pair for pair in runs if pair[0].key[-1] == "local-dct-kda"), archive)
 
 
 def test_an_unknown_table_is_refused_with_the_choices():
