@@ -2,7 +2,7 @@
 
 import sys
 
-from freqface.cli import Parser
+from freqface.cli.arguments import Parser
 from freqface.data import download
 from freqface.data.sets.sources import LICENSED, OPEN
 

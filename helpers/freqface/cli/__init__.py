@@ -1,7 +1,8 @@
 """The `freqface` command.
 
 Each subcommand is a module with `add_arguments(parser)` and `run(args)`, whose docstring is its
-help. It imports the rest of the package inside `run`, so that --help is instant.
+help. So that --help is instant, it uses the names of `freqface`, which load when first used, and
+imports anything else inside a function.
 """
 
 import io
@@ -9,16 +10,10 @@ import sys
 import warnings
 
 from freqface.cli import crop, evaluate, identify
-from freqface.cli.arguments import Parser, parse_size
+from freqface.cli.arguments import Parser
 from freqface.cli.output import say
 
-__all__ = ["Parser", "main", "parse_size"]
-
-COMMANDS = {
-    "crop": crop,
-    "evaluate": evaluate,
-    "identify": identify,
-}
+COMMANDS = {"crop": crop, "evaluate": evaluate, "identify": identify}
 
 
 def make_parser() -> Parser:

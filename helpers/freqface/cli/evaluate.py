@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import freqface as ff
 from freqface.cli.arguments import parse_setting, parse_size
 from freqface.cli.output import as_csv, print_csv
 
@@ -61,7 +62,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Print the table that the arguments ask for, and save the files."""
-    import freqface as ff
     from freqface.evaluation.screening import check_conditions
 
     plots = {name: path for name in PLOTS if (path := getattr(args, f"plot_{name}"))}
@@ -129,12 +129,10 @@ def _load_plotters() -> dict[str, Any]:
 
 
 def _print(table: "pd.DataFrame", style: str) -> None:
-    from freqface import format_table
-
     if style == "csv":
         print_csv(table)
     elif style != "table":
-        print(format_table(table, style))
+        print(ff.format_table(table, style))
     elif table.empty:
         print("No mistakes.")
     else:
@@ -152,13 +150,12 @@ def _cell(value: Any) -> str:
 
 def _make_models(names: list[str], settings: list[tuple[str, Any]]) -> dict[str, Any]:
     """Make the named methods, and apply each setting to those that have its parameter."""
-    from freqface import make_method
     from freqface._support.checks import check_choice
 
-    models = {name: make_method(name) for name in names}
+    models = {name: ff.make_method(name) for name in names}
     bare = sorted({name for model in models.values() for name in model.step_parameters()})
     for name, value in settings:
-        takers = [m for m in models.values() if name in m.step_parameters() | _nested(m)]
+        takers = [model for model in models.values() if _has_parameter(model, name)]
         if not takers:
             check_choice("parameter", name, bare)
         for model in takers:
@@ -166,5 +163,6 @@ def _make_models(names: list[str], settings: list[tuple[str, Any]]) -> dict[str,
     return models
 
 
-def _nested(model: Any) -> dict[str, Any]:
-    return {name: value for name, value in model.get_params().items() if "__" in name}
+def _has_parameter(model: Any, name: str) -> bool:
+    """A name is either full, as in dct__n_rings, or bare, as in n_rings."""
+    return name in (model.get_params() if "__" in name else model.step_parameters())

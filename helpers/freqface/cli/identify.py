@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import freqface as ff
 from freqface.cli.output import print_csv, say
 
 if TYPE_CHECKING:
@@ -36,7 +37,6 @@ def parse_share(text: str) -> float:
 
 def run(args: argparse.Namespace) -> int:
     """Print a row for each face. The status is 1 if a photo gave none."""
-    from freqface.identification.identifier import Identifier
     from freqface.identification.reading import list_photos
 
     photos = list(dict(list_photos(args.photos)))
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     if folder:
         _check_folder(folder, Path(args.known).expanduser())
 
-    identifier = Identifier(args.false_accept).fit(args.known, pattern=args.pattern)
+    identifier = ff.Identifier(args.false_accept).fit(args.known, pattern=args.pattern)
     faces = identifier.identify(photos)
     if args.format == "csv":
         print_csv(faces.round(3))

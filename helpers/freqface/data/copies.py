@@ -109,11 +109,9 @@ def match_copies(
         # A tree over the coarse thumbnails finds the few pairs that are worth comparing.
         points = np.array([prints[i].coarse.ravel() for i in rows], float)
         tree, radii = KDTree(points), BLURRED_TOLERANCE * points.std(axis=1)
-        for k in np.flatnonzero(
-            tree.query_ball_point(points, radii, np.inf, return_length=True) > 1
-        ):
+        for k, row in enumerate(rows):
             near = tree.query_ball_point(points[k], radii[k], np.inf, return_sorted=True)
-            alike = (j for j in near if j < k and look_alike(prints[rows[k]], prints[rows[j]]))
+            alike = (rows[j] for j in near if j < k and look_alike(prints[row], prints[rows[j]]))
             if (original := next(alike, None)) is not None:
-                copies[rows[k]] = rows[original]
+                copies[row] = original
     return dict(sorted(copies.items()))

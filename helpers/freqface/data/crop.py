@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from freqface.data.detect import Square, find_squares, opencv, view
+from freqface.data.detect import Square, find_squares, view
 from freqface.data.limits import Size, check_size
 from freqface.data.readers.files import File
 from freqface.data.readers.images import decode_reduced
@@ -125,7 +125,6 @@ def cut(image: np.ndarray, square: Square, size: Size) -> np.ndarray:
 
 def read_photo(photo: str | Path | np.ndarray) -> tuple[np.ndarray, tuple[int, ...]]:
     """Return a photo in grey, perhaps reduced, and its full height and width."""
-    opencv()
     if not isinstance(photo, np.ndarray):
         levels, shape = decode_reduced(File.on_disk(Path(photo).expanduser()), DECODED_SIDE)
         return to_8_bits(levels), shape

@@ -25,8 +25,8 @@ from freqface.data.crop import DECODED_SIDE, SIZE, crop_face, cut, dominant
 from freqface.data.detect import find_squares, opencv
 from freqface.data.limits import Size, check_size, within
 from freqface.data.parts import PARTS, part_named
-from freqface.data.readers.files import ARCHIVES, File, open_files, some
-from freqface.data.readers.folder import CONTACT_SHEET, by_pattern, by_person
+from freqface.data.readers.files import File, is_tree, open_files, some
+from freqface.data.readers.folder import CONTACT_SHEET, label_pictures
 from freqface.data.readers.images import decode, read_bytes, read_image
 from freqface.data.readers.levels import in_8_bits, to_8_bits
 
@@ -87,10 +87,7 @@ def crop_folder(
     opencv()
     _check_paths(source, out)
     with open_files(source) as files:
-        if pattern is None:
-            table = by_person(files, str(source))
-        else:
-            table = by_pattern(files, pattern, str(source))
+        table = label_pictures(files, source, pattern)
         photos = [_plan(row, out) for row in table.to_dict("records")]
         _match_earlier_crops(photos, _earlier_crops(out, size, "part" in table), size)
         _crop_all(photos, size)
@@ -106,7 +103,7 @@ def crop_folder(
 
 
 def _check_paths(source: Path, out: Path) -> None:
-    if not (source.is_dir() or (source.is_file() and source.name.lower().endswith(ARCHIVES))):
+    if not is_tree(source):
         raise FileNotFoundError(f"There is no folder or archive of photos at {source}.")
     if out.resolve().is_relative_to(source.resolve()):
         raise ValueError(f"{out} lies within the photos, {source}. Name a new folder outside it.")

@@ -5,8 +5,8 @@ from pathlib import Path
 from freqface.data.faces import Faces
 from freqface.data.limits import Size, check_size
 from freqface.data.readers.arrays import read_arrays
-from freqface.data.readers.files import ARCHIVES, open_files
-from freqface.data.readers.folder import by_pattern, by_person
+from freqface.data.readers.files import is_tree, open_files
+from freqface.data.readers.folder import label_pictures
 from freqface.data.readers.listing import read_list
 from freqface.data.sets import ar, cmu, feret, yaleb
 from freqface.data.sets.layout import fits
@@ -76,7 +76,7 @@ def load_faces(
     if source == "" or not path.exists():
         raise FileNotFoundError(f"There is no face set at '{source}'. Give {CHOICES}.")
 
-    if path.is_dir() or path.name.lower().endswith(ARCHIVES):
+    if is_tree(path):
         return _read_tree(path, size, tight, pattern, keep_copies)
     if pattern is not None:
         raise ValueError(f"A pattern is for a folder or archive. {source} has its own labels.")
@@ -93,14 +93,7 @@ def _read_tree(
 ) -> Faces:
     name = path.resolve().name if path.is_dir() else path.stem.removesuffix(".tar")
     with open_files(path) as files:
-        if pattern is not None:
-            return stack(by_pattern(files, pattern, str(path)), size, name, keep_copies)
-        if fits(yaleb.PATTERN, files):
-            return yaleb.read(files, size)
-        if fits(cmu.PATTERN, files):
-            return cmu.read(files, size)
-        if fits(ar.PATTERN, files):
-            return ar.read(files, size, tight)
-        if fits(feret.PATTERN, files):
-            return feret.read(files, size, tight)
-        return stack(by_person(files, str(path)), size, name, keep_copies)
+        for published in (yaleb, cmu, ar, feret):
+            if pattern is None and fits(published.PATTERN, files):
+                return published.read(files, size, tight)
+        return stack(label_pictures(files, path, pattern), size, name, keep_copies)

@@ -8,7 +8,8 @@ from PIL import Image, ImageDraw
 
 from freqface.data.contact_sheet import legible
 from freqface.data.readers.files import File
-from freqface.data.readers.images import decode_colour
+from freqface.data.readers.images import decode_reduced
+from freqface.data.readers.levels import to_8_bits
 
 MIN_SIDE, MAX_SIDE = 600, 2400  # of a copy: room for a name, and no more than a screen shows
 UNKNOWN = "(unknown)"
@@ -16,7 +17,10 @@ UNKNOWN = "(unknown)"
 
 def draw_names(photo: str | Path, faces: pd.DataFrame) -> Image.Image:
     """Return the photo with these rows of `Identifier.identify` drawn on it."""
-    picture, (_, width) = decode_colour(File.on_disk(Path(photo).expanduser()), MAX_SIDE)
+    file = File.on_disk(Path(photo).expanduser())
+    levels, (_, width) = decode_reduced(file, MAX_SIDE, colour=True)
+    picture = Image.fromarray(to_8_bits(levels)).convert("RGB")
+    picture.thumbnail((MAX_SIDE, MAX_SIDE))
     if (zoom := MIN_SIDE / max(picture.size)) > 1:
         picture = picture.resize((round(zoom * picture.width), round(zoom * picture.height)))
     pen, zoom = ImageDraw.Draw(picture), picture.width / width

@@ -12,8 +12,8 @@ from freqface.data.crop import DECODED_SIDE, SIZE, read_photo
 from freqface.data.detect import opencv
 from freqface.data.faces import Faces
 from freqface.data.load import load_faces
-from freqface.data.readers.files import ARCHIVES, open_files, some
-from freqface.data.readers.folder import by_pattern, by_person
+from freqface.data.readers.files import is_tree, open_files, some
+from freqface.data.readers.folder import label_pictures
 from freqface.data.readers.images import decode, is_image
 from freqface.data.readers.levels import in_8_bits, to_8_bits
 from freqface.identification.framing import Face, faces_in, reframe, subject
@@ -57,8 +57,7 @@ def load_known(source: str | Path | Faces, pattern: str | None = None) -> Faces:
     opencv()
     if not isinstance(source, Faces):
         path = Path(source).expanduser()
-        is_tree = path.is_dir() or (path.is_file() and path.name.lower().endswith(ARCHIVES))
-        if is_tree and source not in ("", "orl"):
+        if is_tree(path) and source not in ("", "orl"):
             return _load_tree(path, pattern)
         source = load_faces(source, pattern=pattern)
     images = to_8_bits(source.images)
@@ -69,10 +68,7 @@ def load_known(source: str | Path | Faces, pattern: str | None = None) -> Faces:
 
 def _load_tree(path: Path, pattern: str | None) -> Faces:
     with open_files(path) as all_files:
-        if pattern is None:
-            table = by_person(all_files, str(path))
-        else:
-            table = by_pattern(all_files, pattern, str(path))
+        table = label_pictures(all_files, path, pattern)
         files = table["file"].tolist()
         read = in_8_bits(lambda i: decode(files[i], DECODED_SIDE), range(len(files)))
         paths = [file.path for file in files]

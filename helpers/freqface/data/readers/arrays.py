@@ -14,7 +14,7 @@ from freqface.data.limits import LIMITS, Size
 from freqface.data.readers.files import File, check_unpacked
 from freqface.data.readers.images import MALFORMED
 from freqface.data.readers.levels import grey_range, to_8_bits
-from freqface.data.readers.matlab import read_variable, variable_names
+from freqface.data.readers.matlab import read_matlab
 from freqface.data.stack import stack
 
 IMAGE_NAMES = ["images", "fea", "x", "faces", "data", "arr_0"]
@@ -43,26 +43,21 @@ def read_arrays(path: Path, size: Size | None, keep_copies: bool) -> Faces:
         scale = grey_range(image for image in images if image.dtype != np.uint8)
     else:
         images, scale = _images_first(values, n, size, matlab, path), grey_range([values])
-
-    def picture(i: int) -> np.ndarray:
-        return _grey(images[i], scale, path)
-
     table = pd.DataFrame({"person": labels, "file": range(n)})
-    return stack(table, size, path.stem, keep_copies, read=picture)
+    return stack(table, size, path.stem, keep_copies, read=lambda i: _grey(images[i], scale, path))
 
 
-def _variables(path: Path, matlab: bool) -> tuple[np.ndarray, np.ndarray]:
+def _variables(path: Path, matlab: bool) -> list[np.ndarray]:
+    """Return the images and the labels, as they were saved."""
     from scipy.io.matlab import MatReadError
 
     try:
         if matlab:
-            images, labels = _pick(variable_names(path))
-            return read_variable(path, images), read_variable(path, labels)
+            return read_matlab(path, _pick)
         with zipfile.ZipFile(path) as zipped:
             check_unpacked(sum(entry.file_size for entry in zipped.infolist()), File.on_disk(path))
         with np.load(path, allow_pickle=False) as saved:
-            images, labels = _pick(list(saved))
-            return saved[images], saved[labels]
+            return [saved[name] for name in _pick(list(saved))]
     except (*MALFORMED, LookupError, AttributeError, MemoryError, MatReadError) as error:
         cause = str(error)
         if "allow_pickle" in cause:
@@ -73,12 +68,13 @@ def _variables(path: Path, matlab: bool) -> tuple[np.ndarray, np.ndarray]:
         ) from error
 
 
-def _pick(saved: list[str]) -> tuple[str, str]:
+def _pick(saved: list[str]) -> list[str]:
+    """Return the names under which the images and the labels were saved."""
     keys = {key.lower(): key for key in saved}
     found = [[keys[name] for name in names if name in keys] for names in (IMAGE_NAMES, LABEL_NAMES)]
     if not all(found):
         raise ValueError(f"its arrays are named {saved}")
-    return found[0][0], found[1][0]
+    return [names[0] for names in found]
 
 
 def _images_first(
@@ -111,9 +107,8 @@ def _counting_axis(values: np.ndarray, path: Path) -> int:
 
 def _as_labels(labels: np.ndarray, path: Path) -> np.ndarray:
     if labels.dtype == object:  # a cell array, with a name or a number in each cell
-        if any(np.size(cell) != 1 for cell in labels.flat):
-            raise ValueError(f"{path} needs one label an image, none of them missing.")
-        labels = np.array([np.asarray(cell).item() for cell in labels.ravel(order="F")])
+        cells = labels.ravel(order="F")
+        labels = np.array([np.asarray(c).item() if np.size(c) == 1 else None for c in cells])
     labels = np.atleast_1d(labels.squeeze())
     if labels.ndim == 2 and np.isin(labels, (0, 1)).all() and (labels.sum(axis=1) == 1).all():
         return labels.argmax(axis=1)  # one column a person

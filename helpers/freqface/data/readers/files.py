@@ -60,6 +60,10 @@ class File:
     def name(self) -> str:
         return self.path.rpartition("/")[2]
 
+    @property
+    def folders(self) -> tuple[str, ...]:
+        return tuple(self.path.split("/")[:-1])
+
 
 def natural_key(text: str) -> list[str | int]:
     """A sort key that puts ``s2`` before ``s10``, whatever the case."""
@@ -71,6 +75,11 @@ def some(names: list[str], most: int = 3) -> str:
     """The first few names, for a message."""
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
+
+
+def is_tree(path: Path) -> bool:
+    """Return whether this is a folder or an archive, which `open_files` can list."""
+    return path.is_dir() or (path.is_file() and path.name.lower().endswith(ARCHIVES))
 
 
 @contextmanager

@@ -25,6 +25,7 @@ CAMERA_RAW = (".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".raf", ".raw", ".
 HEIF = (".heic", ".heics", ".heif", ".heifs", ".hif")
 HEIF_SIGNATURES = (b"ftyphei", b"ftyphev", b"ftypmif")  # from the fifth byte of a file
 NEEDS_EXTRA = 'needs the photos extra. Run: pip install ".[photos]" in the project\'s folder'
+DEEP_MODES = ("I", "F")  # how Pillow's names begin for grey of more than 8 bits
 ORIENTATION = ExifTags.Base.Orientation
 PHOTOMETRIC, MIN_IS_WHITE = ExifTags.Base.PhotometricInterpretation, 0
 # What Pillow raises for a damaged file or a malformed EXIF block.
@@ -51,11 +52,9 @@ def read_image(path: str | Path, size: Size | None = None) -> np.ndarray:
     >>> read_image(files("skimage.data") / "astronaut.png", size=(56, 46)).shape
     (56, 46)
     """
-    file = File.on_disk(Path(path).expanduser())
-    if size is None:
-        return to_8_bits(decode(file)).copy()
-    size = check_size(size)
-    return resize(to_8_bits(decode(file, max(size))), size).copy()
+    size = None if size is None else check_size(size)
+    image = to_8_bits(decode(File.on_disk(Path(path).expanduser()), max(size) if size else None))
+    return resize(image, size or image.shape).copy()
 
 
 def named_like_image(name: str) -> bool:
@@ -97,10 +96,11 @@ def decode(file: File, side: int | None = None) -> np.ndarray:
     return decode_reduced(file, side)[0]
 
 
-def decode_reduced(file: File, side: int | None) -> tuple[np.ndarray, Size]:
+def decode_reduced(file: File, side: int | None, colour: bool = False) -> tuple[np.ndarray, Size]:
     """Return the levels, and the picture's full upright height and width.
 
-    A large JPEG is reduced as it is decoded, to no less than twice `side`.
+    A large JPEG is reduced as it is decoded, to no less than twice `side`. With `colour`, the
+    levels are 8-bit RGB, unless the picture is grey and has more bits than that.
     """
     if file.name.lower().endswith(CAMERA_RAW):
         raise ValueError(f"{file.path} is a camera's raw file. Export it as JPEG, or remove it.")
@@ -112,40 +112,24 @@ def decode_reduced(file: File, side: int | None) -> tuple[np.ndarray, Size]:
         warnings.filterwarnings("ignore", module=r"PIL\.")
         picture = _open(data)
         width, height = picture.size
-        check_pixels(width * height, "jpeg_pixels" if picture.format == "JPEG" else "pixels")
+        _check_pixels(width * height, "jpeg_pixels" if picture.format == "JPEG" else "pixels")
         if picture.format == "JPEG":
             least = min(picture.size) // (2 if width * height > LIMITS["pixels"] else 1)
             picture.draft(None, (min(least, 2 * side) if side else least,) * 2)
-        levels = _grey(picture, data)
+        if colour and not picture.mode.startswith(DEEP_MODES):
+            levels = np.asarray(picture.convert("RGB"))
+        else:
+            levels = _grey(picture, data)
         orientation = _orientation(picture)
     if orientation != 1:
         # Only this tag goes along: rotating rewrites the others, and fails on a malformed one.
-        grey = Image.fromarray(levels)
-        grey.getexif()[ORIENTATION] = orientation
-        levels = np.asarray(ImageOps.exif_transpose(grey))
+        bare = Image.fromarray(levels)
+        bare.getexif()[ORIENTATION] = orientation
+        levels = np.asarray(ImageOps.exif_transpose(bare))
     return levels, (width, height) if orientation > 4 else (height, width)
 
 
-def decode_colour(file: File, side: int) -> tuple[Image.Image, Size]:
-    """Return a picture upright, in RGB and within `side` each way, and its full size."""
-    levels, shape = decode_reduced(file, side)  # this refuses what cannot be read
-    grey = Image.fromarray(to_8_bits(levels))
-    with _refusing(file), restored_warning_filters:
-        warnings.filterwarnings("ignore", module=r"PIL\.")
-        picture = _open(read_bytes(file))
-        if picture.mode.startswith(("I", "F")):
-            colour = grey.convert("RGB")
-        else:
-            picture.draft(None, (min(grey.size),) * 2)
-            colour = picture.convert("RGB")
-            colour.info.clear()  # of the photo's tags, only its orientation goes along
-            colour.getexif()[ORIENTATION] = _orientation(picture)
-            colour = ImageOps.exif_transpose(colour)
-    colour.thumbnail((side, side))
-    return colour, shape
-
-
-def check_pixels(n_pixels: float, limit: str = "pixels") -> None:
+def _check_pixels(n_pixels: float, limit: str = "pixels") -> None:
     """Refuse a picture that would take too much memory to decode."""
     if n_pixels > LIMITS[limit]:
         raise ValueError(
@@ -192,7 +176,7 @@ def _open(data: bytes) -> ImageFile.ImageFile:
     try:
         picture = Image.open(io.BytesIO(data), formats=_formats())
     except Image.DecompressionBombError:
-        check_pixels(math.inf)  # so that the message gives our limit, and not Pillow's
+        _check_pixels(math.inf)  # so that the message gives our limit, and not Pillow's
     if data.startswith((b"P5", b"P6")):
         _check_line_endings(picture, data)
     return picture
@@ -219,7 +203,7 @@ def _grey(picture: ImageFile.ImageFile, data: bytes) -> np.ndarray:
             return levels[: picture.width * picture.height].reshape(picture.height, picture.width)
     if any(re.search("RGBA?;16[BLN]", str(tile.args)) for tile in picture.tile):
         return _deep_colour(picture, data)
-    if not picture.mode.startswith(("I", "F")):
+    if not picture.mode.startswith(DEEP_MODES):
         return np.asarray(picture.convert("L"))
     levels = np.nan_to_num(np.asarray(picture))  # convert("L") would clip these to white
     if getattr(picture, "tag_v2", {}).get(PHOTOMETRIC) == MIN_IS_WHITE:

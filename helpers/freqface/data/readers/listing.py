@@ -53,10 +53,9 @@ def read_list(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
             raise FileNotFoundError(
                 f"{path}, line {line}: there is no file {location}. Paths are relative to the list."
             )
-        record = {name: row.get(i, "") for name, i in conditions.items()}
         # A doubled or non-breaking space looks like a plain one, and must not split a person.
         person = " ".join(unicodedata.normalize("NFC", row[labels]).split())
-        records.append(record)
+        records.append({name: row.get(i, "") for name, i in conditions.items()})
         pictures.append({"file": File.on_disk(location), "person": person})
     if {part_named(person) for person in people} >= {"train", "test"}:
         raise ValueError(

@@ -3,6 +3,7 @@
 import math
 import struct
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,28 +14,20 @@ from freqface.data.readers.files import File, check_unpacked
 COMPRESSED = 15  # the type of a compressed variable in a -v7 file
 
 
-def variable_names(path: Path) -> list[str]:
-    """Return the names of the file's variables."""
+def read_matlab(path: Path, pick: Callable[[list[str]], list[str]]) -> list[np.ndarray]:
+    """Return the variables that `pick` chooses by name. A cell array is an array of arrays."""
     import h5py
-    from scipy.io import whosmat
-
-    if not h5py.is_hdf5(path):
-        return [name for name, _, _ in whosmat(path)]
-    with h5py.File(path) as saved:
-        return [name for name in saved if not name.startswith("#")]
-
-
-def read_variable(path: Path, name: str) -> np.ndarray:
-    """Return a variable as a dense array, or a cell array as an array of arrays."""
-    import h5py
-    from scipy.io import loadmat
+    from scipy.io import loadmat, whosmat
 
     if h5py.is_hdf5(path):
         with h5py.File(path) as saved:
-            check_unpacked(_hdf5_bytes(saved[name]), File.on_disk(path))
-            return _from_hdf5(saved[name])
+            names = pick([name for name in saved if not name.startswith("#")])
+            check_unpacked(sum(_hdf5_bytes(saved[name]) for name in names), File.on_disk(path))
+            return [_from_hdf5(saved[name]) for name in names]
+    names = pick([name for name, _, _ in whosmat(path)])
     check_unpacked(_v7_bytes(path), File.on_disk(path))
-    return _dense(loadmat(path, variable_names=[name])[name], path)
+    variables = loadmat(path, variable_names=names)
+    return [_dense(variables[name], path) for name in names]
 
 
 def _dense(value: Any, path: Path) -> np.ndarray:

@@ -15,6 +15,6 @@ PATTERN = re.compile(
 )
 
 
-def read(files: list[File], size: Size | None) -> Faces:
+def read(files: list[File], size: Size | None, tight: bool) -> Faces:
     """Conditions: ``pose``, ``expression`` and ``eyes``."""
     return stack(catalogue(PATTERN, files, re.Match.groupdict), size, "cmu", keep_copies=True)

@@ -14,7 +14,7 @@ PATTERN = re.compile(r"yaleB(\d\d)_P(\d\d)(?:A([+-]\d{3})E([+-]\d\d)|_Ambient)\.
 SUBSET_EDGES = (12, 25.5, 52, 78)
 
 
-def read(files: list[File], size: Size | None) -> Faces:
+def read(files: list[File], size: Size | None, tight: bool) -> Faces:
     """Conditions: the light's ``azimuth``, ``elevation``, ``angle`` off axis, and ``subset``."""
     table = catalogue(PATTERN, files, _describe)
     cosine = np.cos(np.radians(table["azimuth"])) * np.cos(np.radians(table["elevation"]))
