@@ -100,7 +100,7 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def _check(self, X: ArrayLike, *, reset: bool) -> np.ndarray:
         # 8-bit pixels stay as they are, since floats would take eight times the memory.
-        return _as_rows(self, X, reset, [np.float64, np.float32, np.uint8])
+        return _check_rows(self, X, reset, [np.float64, np.float32, np.uint8])
 
     def _project(self, rows: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -155,7 +155,7 @@ class Matcher(ClassifierMixin, BaseEstimator):
 
     def _check(self, X: ArrayLike, *, reset: bool) -> np.ndarray:
         if not self._takes_stacks:
-            return _as_rows(self, X, reset, [np.float64, np.float32])
+            return _check_rows(self, X, reset, [np.float64, np.float32])
         if reset:
             self.image_shape_ = as_images(X).shape[1:]
         return as_images(X, self.image_shape_)
@@ -179,7 +179,7 @@ class Matcher(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def _as_rows(estimator: BaseEstimator, X: Any, reset: bool, dtypes: list[type]) -> np.ndarray:
+def _check_rows(estimator: BaseEstimator, X: Any, reset: bool, dtypes: list[type]) -> np.ndarray:
     """Return samples as an (n, d) array; record d if `reset`, and otherwise compare it."""
     if getattr(X, "ndim", 2) > 2 or hasattr(X, "images"):
         raise ValueError(
