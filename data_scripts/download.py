@@ -22,6 +22,8 @@ def main(argv: list[str] | None = None) -> int:
         except (ValueError, OSError) as error:
             print(error, file=sys.stderr)
             status = 2
+        except KeyboardInterrupt:
+            return 130
     return status
 
 

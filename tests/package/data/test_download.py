@@ -65,6 +65,16 @@ def test_a_failed_download_leaves_nothing(server, tmp_path, capsys, fault):
     assert list((tmp_path / "cache").iterdir()) == []
 
 
+def test_ctrl_c_leaves_nothing_and_stops(server, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(sources.tqdm, "update", interrupt)
+    assert script.main(["cmu", "yaleb"]) == 130
+    assert server.requests == 1
+    assert list((tmp_path / "cache").iterdir()) == []
+
+
 @pytest.mark.parametrize(
     ("name", "advice"),
     [("ar", "apply to"), ("FERET", "NIST"), ("frav2d", "apply to"), ("lfw", "yaleb, cmu")],
