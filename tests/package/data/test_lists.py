@@ -126,6 +126,12 @@ def test_names_in_matlab_files(tmp_path, few, dtype):
     assert load_faces(path).labels.tolist() == names
 
 
+def test_names_saved_as_bytes(tmp_path, few):
+    names = ["Zoë", "Zoë", "李", "李", "Cy", "Cy"]
+    path = save_arrays(tmp_path / "a.npz", X=few.images, Y=[name.encode() for name in names])
+    assert load_faces(path).labels.tolist() == names
+
+
 def test_one_hot_labels_and_other_ranges(tmp_path, few):
     scaled = (few.images - 100.0) / 1000
     faces = load_faces(save_arrays(tmp_path / "a.npz", X=scaled, Y=np.eye(3)[PEOPLE - 1]))
@@ -150,6 +156,7 @@ def test_the_shape_of_flattened_images_is_found(tmp_path, orl, suffix, order, si
         ({"X": np.ones((5, 4, 4)), "y": PEOPLE}, "6 labels"),
         ({"X": np.full((6, 4, 4), np.nan), "y": PEOPLE}, "NaN"),
         ({"X": np.ones((6, 4, 4)), "y": PEOPLE * np.nan}, "missing"),
+        ({"X": np.ones((6, 4, 4)), "y": ["a", "a", " ", "b", "b", "b"]}, "missing"),
         ({"X": np.ones((6, 101)), "y": PEOPLE}, "true size"),
         ({"X": np.ones((6, 4, 4)), "y": PEOPLE.astype(object)}, "Python objects"),
     ],

@@ -35,7 +35,8 @@ def read_arrays(path: Path, size: Size | None, keep_copies: bool) -> Faces:
             raise ValueError(f"The images in {path} must be arrays of numbers.")
         if not block.size or not np.isfinite([block.min(), block.max()]).all():
             raise ValueError(f"Images in {path} are empty or hold NaN or infinity. Remove them.")
-    if n not in ((values.size,) if cells else (values.shape[0], values.shape[-1])):
+    counts = [values.size] if cells else [values.shape[0], values.shape[-1]]
+    if n not in counts:
         raise ValueError(f"{path} has {n} labels, which do not match images of {values.shape}.")
 
     if cells:
@@ -112,10 +113,14 @@ def _as_labels(labels: np.ndarray, path: Path) -> np.ndarray:
     labels = np.atleast_1d(labels.squeeze())
     if labels.ndim == 2 and np.isin(labels, (0, 1)).all() and (labels.sum(axis=1) == 1).all():
         return labels.argmax(axis=1)  # one column a person
-    if labels.ndim != 1 or labels.dtype.kind == "V" or pd.isna(labels).any():
+    if labels.dtype.kind == "S":
+        labels = np.char.decode(labels, "utf-8", "backslashreplace")
+    if labels.dtype.kind == "U":
+        labels = np.char.strip(labels)  # MATLAB pads names to one length
+    if labels.ndim != 1 or labels.dtype.kind == "V" or pd.isna(labels).any() or "" in labels.flat:
         raise ValueError(f"{path} needs one label an image, none of them missing.")
-    if labels.dtype.kind in "OSU":
-        return np.char.strip(labels.astype(str))  # MATLAB pads names to one length
+    if labels.dtype.kind in "OU":
+        return labels.astype(str)
     whole = labels.astype(np.int64)
     return whole if (whole == labels).all() else labels.astype(str)
 
