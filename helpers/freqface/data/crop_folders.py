@@ -137,9 +137,8 @@ def _earlier_crops(out: Path, size: Size, split: bool) -> dict[Path, str]:
         raise ValueError(
             f"{out} holds crops of {height}x{width}. Give that size, or name a new folder."
         )
-    if crops and split != any(
-        path.parent.parent.name in PARTS and path.parent.parent != out for path in crops
-    ):
+    was_split = any(crop.relative_to(out).parent.parent.name in PARTS for crop in crops)
+    if crops and split != was_split:
         raise ValueError(
             f"Only one of {out} and the photos is split into train and test. Name a new folder."
         )
@@ -154,7 +153,8 @@ def _match_earlier_crops(photos: list[Photo], crops: dict[Path, str], size: Size
         photo.crop = by_hash.get((photo.folder, photo.digest))
         if photo.crop is None:
             by_name[photo.folder, Path(photo.file.name).stem.rstrip("_")].append(photo)
-    # A crop that has no hash goes by its name, and among photos of that name by its looks.
+    # A crop made by release 0.1.0 has no hash. It goes by its name, and among photos of that name
+    # by its looks.
     for path in (path for path, digest in crops.items() if not digest):
         if namesakes := by_name[path.parent, path.stem.rstrip("_")]:
             if len(namesakes) > 1:

@@ -29,7 +29,7 @@ def stack(
     """Read and reduce the pictures one at a time, leave out copies, and say what was done.
 
     ``table`` has a row for each picture: its ``person``, the ``file`` to `read`, and its
-    conditions, unless those are given apart.
+    conditions, unless those are given apart. For a set saved as arrays, ``file`` is a position.
     """
     files, labels = table["file"].tolist(), np.array(table["person"].tolist())
     if conditions is None:
@@ -44,18 +44,19 @@ def stack(
     for i, file in enumerate(files):
         picture = read(file)
         shapes.add(picture.shape)
+        if not keep_copies:
+            prints.append(fingerprint(picture))
         image = resize(picture, size or within(picture.shape, side))
         n_pixels += image.size
-        if i == 0 or n_pixels > LIMITS["set_bytes"]:
+        if i == 0 or n_pixels > LIMITS["set_bytes"]:  # the first may be smaller than the rest
             check_memory(len(files), image.shape)
+        # Most sets have one size and no copies. Filling their stack now halves the peak memory.
         if i == 0:
             block = np.empty((len(files), *image.shape), np.uint8)
-        if image.shape == block.shape[1:]:  # as most are, so the set is held only once
+        if image.shape == block.shape[1:]:
             block[i] = image
             image = block[i]
         images.append(image)
-        if not keep_copies:
-            prints.append(fingerprint(picture))
 
     on_disk = isinstance(files[0], File)
     names = [str(file) if on_disk else f"image {file + 1}" for file in files]
@@ -65,13 +66,8 @@ def stack(
     check_memory(len(kept), size)
     if copies or any(image.shape != size for image in images):
         block = np.stack([resize(images[i], size) for i in kept])
-    faces = Faces(
-        block,
-        labels[kept],
-        conditions.iloc[kept],
-        name,
-        np.array([files[i].location for i in kept]) if on_disk else None,
-    )
+    paths = np.array([files[i].location for i in kept]) if on_disk else None
+    faces = Faces(block, labels[kept], conditions.iloc[kept], name, paths)
     if len(faces.people) < 2:
         raise ValueError(
             f"{name} holds one person only ({faces.people[0]}). Recognition needs two or more."
