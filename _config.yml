@@ -39,6 +39,7 @@ sphinx:
     myst_heading_anchors: 3
     myst_url_schemes: [http, https, mailto, source] # for the last, see source_links.py
     napoleon_use_ivar: true
+    napoleon_use_param: false # or parameters that share a description each repeat it
     napoleon_use_rtype: false
     nb_code_prompt_hide: Hide the code
     nb_code_prompt_show: Show the code
