@@ -2,12 +2,14 @@
 
 import re
 from base64 import b64decode
-from functools import cache, lru_cache
+from collections.abc import Collection
+from functools import cache, lru_cache, reduce
 from typing import Any
 
 import numpy as np
 
 import freqface as ff
+from freqface.kernels.functions import squared_norms
 from freqface.kernels.gram import Kernel
 from freqface.practice import host
 from freqface.practice.checking import split
@@ -15,7 +17,9 @@ from freqface.practice.outcome import Outcome, mistakes, rebuilt
 from freqface.practice.pipelines import kda_projections, nearest_by_cosine, nearest_mean
 
 TRAINING_PHOTOS = 3  # of each person, as in the Playground's frames
+N_TRAINING = 40 * TRAINING_PHOTOS
 SHAPE = (112, 92)
+MAX_COEFFICIENTS = 1000  # up to here, the coefficients themselves are quick enough to multiply
 LUMA = np.array([0.299, 0.587, 0.114])  # ITU-R 601's weights, by which Pillow makes colours grey
 ROUNDING = 1e-6  # of a kernel matrix's largest entry
 
@@ -46,11 +50,40 @@ def _faces() -> tuple[Any, Any, np.ndarray]:
     return split(images.astype(np.uint8), TRAINING_PHOTOS), split(labels, TRAINING_PHOTOS), spectra
 
 
+def _features(rings: Collection[int]) -> np.ndarray:
+    """Return a row of these rings' coefficients for each image, with the training images first."""
+    spectra = _faces()[2]
+    return spectra.reshape(len(spectra), -1).compress(ff.ring_mask(SHAPE, rings).ravel(), axis=1)
+
+
+@cache
+def _ring_products() -> dict[int, tuple[np.ndarray, np.ndarray]]:
+    """Return, for each ring, x·y of every image x with every training image y, and ‖x‖²."""
+    rows = ((k, _features([k])) for k in range(1, max(SHAPE) + 1))
+    return {k: (X @ X[:N_TRAINING].T, squared_norms(X)) for k, X in rows}
+
+
+def _short_features(rings: Collection[int]) -> np.ndarray:
+    """Return rows of `N_TRAINING` + 1 numbers that have the same x·y and ‖x‖² as `_features` has.
+
+    They are coordinates on an orthonormal basis of the training images, and the length of what
+    is left over. A browser has no BLAS, and would be slow to multiply the long rows at each move.
+    """
+    parts = [_ring_products()[k] for k in rings]
+    products, squares = (reduce(np.add, terms) for terms in zip(*parts, strict=True))
+    X = np.linalg.solve(np.linalg.cholesky(products[:N_TRAINING]), products.T).T
+    left_over = np.sqrt(np.maximum(squares - squared_norms(X), 0))
+    left_over[:N_TRAINING] = 0
+    return np.c_[X, left_over]
+
+
 @lru_cache(maxsize=8)  # this is most of a move's work, and a new ridge or method leaves it as it is
 def _kernel_rows(rings: tuple[int, ...], kernel: Kernel, width: float, degree: int) -> np.ndarray:
-    _, (labels, _), spectra = _faces()
-    X = spectra.reshape(len(spectra), -1).compress(ff.ring_mask(SHAPE, rings).ravel(), axis=1)
-    return ff.kernel_matrix(X, X[: len(labels)], kernel, width=width, degree=degree)
+    _ring_products()  # now, while the page is loading, and not in the middle of a later move
+    many = np.count_nonzero(ff.ring_mask(SHAPE, rings)) > MAX_COEFFICIENTS
+    # Our kernels depend on inner products alone, but a reader's need not.
+    X = _short_features(rings) if many and not callable(kernel) else _features(rings)
+    return ff.kernel_matrix(X, X[:N_TRAINING], kernel, width=width, degree=degree)
 
 
 def trial(
@@ -64,7 +97,7 @@ def trial(
 ) -> Outcome:
     """Train on each person's first photos, and test on the others."""
     labels, truth = _faces()[1]
-    K, K_probes = np.split(_kernel_rows(tuple(rings), kernel, width, degree), [len(labels)])
+    K, K_probes = np.split(_kernel_rows(tuple(rings), kernel, width, degree), [N_TRAINING])
     if callable(kernel):
         _check_kernel(K)
     if method == "kda":

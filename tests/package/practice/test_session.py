@@ -11,7 +11,7 @@ from PIL import Image
 from scipy.spatial.distance import cdist
 
 import freqface as ff
-from freqface.practice.playground import parse_rings, trial
+from freqface.practice.playground import _kernel_rows, parse_rings, trial
 from freqface.practice.session import MAX_OUTPUTS, Session
 
 
@@ -117,6 +117,7 @@ def laplacian(X, Y):
     return np.exp(-cdist(X, Y, "cityblock") / 9000)
 
 
+@pytest.mark.parametrize("rings", [[2, 3, 5, 6, 7, 11], [1, *range(4, 20), *range(60, 68)]])
 @pytest.mark.parametrize(
     "setting",
     [
@@ -127,8 +128,8 @@ def laplacian(X, Y):
         {"kernel": "linear", "axes": 12},
     ],
 )
-def test_the_playground_labels_each_face_as_the_estimators_do(setting, orl):
-    rings, options = [2, 3, 5, 6, 7, 11], {k: v for k, v in setting.items() if k != "axes"}
+def test_the_playground_labels_each_face_as_the_estimators_do(setting, rings, orl):
+    options = {k: v for k, v in setting.items() if k != "axes"}
     if "axes" in setting:
         band = ff.RingDCT(rings=rings)
         model = ff.make_method("keca", flatten=band, n_components=setting["axes"], **options)
@@ -138,6 +139,15 @@ def test_the_playground_labels_each_face_as_the_estimators_do(setting, orl):
     expected = model.fit(orl.images[train], orl.labels[train]).predict(orl.images[test])
     outcome = trial(rings, method="keca" if "axes" in setting else "kda", **setting)
     assert np.array_equal(outcome.named, expected)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear", "poly", "arccos"])
+@pytest.mark.parametrize("rings", [range(1, 113), range(101, 113)])
+def test_many_rings_give_the_kernel_matrix_of_their_coefficients(rings, kernel, orl):
+    X = ff.ring_features(orl.images[np.argsort(np.arange(400) % 10 >= 3, kind="stable")], rings)
+    expected = ff.kernel_matrix(X, X[:120], kernel)
+    gaps = np.abs(_kernel_rows(tuple(rings), kernel, 1, 2) - expected)
+    assert gaps.max() < 1e-10 * np.abs(expected).max()
 
 
 def test_a_move_sends_a_score_and_two_rows_of_pictures(ask):
