@@ -23,17 +23,6 @@ from freqface.evaluation.splitters import (
     StratifiedFolds,
 )
 
-__all__ = [
-    "NAMED",
-    "FirstK",
-    "LeaveOneImageOut",
-    "RandomK",
-    "StratifiedFolds",
-    "make_protocol",
-    "plan_splits",
-    "split",
-]
-
 OWN_SPLIT = "train-test"
 SHUFFLED = {"random": RandomK, "kfold": StratifiedFolds}
 FOR_ANY_SET = (FirstK, RandomK, StratifiedFolds, LeaveOneImageOut)
@@ -94,16 +83,41 @@ def split(
     >>> train.images.shape, test.labels.shape
     ((80, 112, 92), (320,))
     """
-    splitter, *others = plan_splits(protocol, faces, None, seed, keep_copies).values()
+    plan, *others = plan_splits(protocol, faces, None, seed, keep_copies).values()
     if others:
         raise ValueError(f"Give one protocol to split by; got {protocol!r}.")
-    train, test = next(splitter.split(faces.images, faces.labels))
+    train, test = next(iter(plan))
     return faces[train], faces[test]
+
+
+@dataclass
+class _Among:
+    """The splits that a splitter makes of `faces`, as positions in the whole set.
+
+    `faces` lie at the positions `rows` of that set. Any that is not among `kept` is struck out.
+    """
+
+    splitter: Any
+    faces: Faces
+    rows: np.ndarray
+    kept: np.ndarray
+
+    def __iter__(self) -> Iterator[Split]:
+        for train, test in self.splitter.split(self.faces.images, self.faces.labels):
+            train, test = (at[np.isin(at, self.kept)] for at in (self.rows[train], self.rows[test]))
+            if len(test):
+                yield train, test
+
+    def __len__(self) -> int:
+        return self.splitter.get_n_splits(self.faces.images, self.faces.labels)
+
+
+Plan = list[Split] | _Among
 
 
 def plan_splits(
     protocols: Any, faces: Faces, repeats: int | None, seed: int, keep_copies: bool
-) -> dict[str, Any]:
+) -> dict[str, Plan]:
     """Work out the splits of each protocol, by its name, with no copy of an image in any.
 
     This is done once, before any fit, so that a faulty protocol is refused at once, and every
@@ -122,10 +136,13 @@ def plan_splits(
     plans = {}
     for name, protocol in named.items():
         splitter = make_protocol(protocol, distinct, repeats=repeats, seed=seed)
-        plan: Any = _Among(splitter, kept, not isinstance(protocol, (str, *FOR_ANY_SET)))
-        if plan.get_n_splits(faces.images, faces.labels) <= MAX_STORED_SPLITS:
-            plan = FixedSplits(list(plan.split(faces.images, faces.labels)), len(faces))
-        tests = [test for _, test in plan.split(faces.images, faces.labels)]
+        if isinstance(protocol, (str, *FOR_ANY_SET)):
+            plan: Plan = _Among(splitter, distinct, kept, kept)
+        else:  # another's splitter may go by position, so it has to split the whole set
+            plan = _Among(splitter, faces, np.arange(len(faces)), kept)
+        if len(plan) <= MAX_STORED_SPLITS:
+            plan = list(plan)
+        tests = [test for _, test in plan]
         if not tests:
             raise ValueError(f"{name} leaves no image to test, copies aside.")
         if isinstance(protocol, str) and protocol not in NAMED:
@@ -136,33 +153,6 @@ def plan_splits(
             )
         plans[name] = plan
     return plans
-
-
-@dataclass
-class _Among:
-    """A splitter that uses only the images at the positions `kept`.
-
-    Ours split those images, as if there were no others. Another's may go `by_position` in the
-    whole set, so it splits that, and the other images are then struck out.
-    """
-
-    splitter: Any
-    kept: np.ndarray
-    by_position: bool
-
-    def split(self, X: np.ndarray, y: np.ndarray) -> Iterator[Split]:
-        rows = self._rows(X)
-        for train, test in self.splitter.split(X if len(rows) == len(X) else X[rows], y[rows]):
-            train, test = (part[np.isin(part, self.kept)] for part in (rows[train], rows[test]))
-            if len(test):
-                yield train, test
-
-    def get_n_splits(self, X: np.ndarray, y: np.ndarray) -> int:
-        rows = self._rows(X)
-        return self.splitter.get_n_splits(X if len(rows) == len(X) else X[rows], y[rows])
-
-    def _rows(self, X: np.ndarray) -> np.ndarray:
-        return np.arange(len(X)) if self.by_position else self.kept
 
 
 def expand_sizes(protocol: Any) -> list[Any]:

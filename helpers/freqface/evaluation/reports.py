@@ -21,7 +21,7 @@ from freqface.evaluation.comparisons import (
 from freqface.evaluation.intervals import accuracy_interval
 from freqface.evaluation.protocols import plan_splits
 from freqface.evaluation.screening import check_conditions, warn_if_uncropped
-from freqface.evaluation.trials import Trial, run_trials
+from freqface.evaluation.trials import run_trials
 from freqface.methods import make_method
 
 
@@ -123,17 +123,16 @@ def predictions(
     24  s5/10.pgm    s5       s40
     """
     faces, models = _loaded(faces, keep_copies), _name_models(methods)
-    splitters = plan_splits(protocol, faces, repeats, seed, keep_copies)
+    plans = plan_splits(protocol, faces, repeats, seed, keep_copies)
     warn_if_uncropped(faces)
-    images, labels, tables = faces.images, faces.labels, []
-    n_splits = sum(splitter.get_n_splits(images, labels) for splitter in splitters.values())
-    with _progress_bar(len(models) * n_splits, progress) as bar:
-        for protocol_name, splitter in splitters.items():
+    tables = []
+    with _progress_bar(len(models) * sum(map(len, plans.values())), progress) as bar:
+        for protocol_name, plan in plans.items():
             for name, model in models.items():
                 bar.set_description(str(name), refresh=False)
-                parts: list[dict[str, np.ndarray]] = []
-                for trial in run_trials(model, images, labels, splitter, n_jobs, scores):
-                    parts.append(_columns(trial, len(parts), labels))
+                parts = []
+                for part in run_trials(model, faces.images, faces.labels, plan, n_jobs, scores):
+                    parts.append(part)
                     bar.update()
                 columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
                 tables.append(pd.DataFrame({"method": name, "protocol": protocol_name, **columns}))
@@ -185,10 +184,8 @@ def _name_models(methods: Any) -> dict[str, Any]:
     if not isinstance(methods, Mapping):
         given, methods = listed(methods), {}
         for method in given:
-            name = stem = method if isinstance(method, str) else _describe(method)
-            while name in methods:
-                name = f"{stem} ({len(methods) + 1})" if name == stem else f"{name}'"
-            methods[name] = method
+            name = method if isinstance(method, str) else _describe(method)
+            methods[f"{name} ({len(methods) + 1})" if name in methods else name] = method
     if not methods:
         raise ValueError("Give at least one method.")
     return {name: m if hasattr(m, "fit") else make_method(m) for name, m in methods.items()}
@@ -205,25 +202,3 @@ def _progress_bar(total: int, progress: bool | None) -> tqdm:
     if progress is None and "ipykernel" in sys.modules:
         options = {}
     return tqdm(total=total, unit="fit", delay=2, leave=False, **options)
-
-
-def _columns(trial: Trial, split: int, labels: np.ndarray) -> dict[str, np.ndarray]:
-    truth = labels[trial.test]
-    columns = {
-        "split": np.full(len(truth), split),
-        "image": trial.test,
-        "label": truth,
-        "predicted": trial.predicted,
-        "correct": trial.predicted == truth,
-    }
-    if trial.scores is not None:
-        own = truth[:, None] == trial.classes
-        genuine = np.where(own, trial.scores, -np.inf).max(axis=1)
-        impostors = np.empty(len(truth), object)
-        for i, row in enumerate(trial.scores):
-            impostors[i] = row[~own[i]]
-        # A tie counts against the method, unless it did name the right person.
-        beaten_by = np.sum((trial.scores >= genuine[:, None]) & ~own, axis=1)
-        rank = np.where(columns["correct"], 1, np.maximum(beaten_by + 1, 2))
-        columns |= {"rank": rank, "genuine": genuine, "impostors": impostors}
-    return columns

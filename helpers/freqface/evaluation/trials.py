@@ -1,8 +1,7 @@
 """Running one method through the splits of a protocol."""
 
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -10,39 +9,24 @@ from joblib.parallel import get_active_backend
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from freqface.evaluation.protocols import Plan
 from freqface.recognizer import similarity
 
-SPLITS_A_JOB = 16  # so that leave-one-out does not pay for a job with every image
-
-
-class Trial(NamedTuple):
-    """What a method made of one split."""
-
-    test: np.ndarray
-    predicted: np.ndarray
-    classes: np.ndarray
-    scores: np.ndarray | None
+Columns = dict[str, np.ndarray]  # some columns of `predictions`, with a row for each test image
 
 
 def run_trials(
-    model: Any,
-    images: np.ndarray,
-    labels: np.ndarray,
-    splitter: Any,
-    n_jobs: int | None,
-    scores: bool,
-) -> Iterator[Trial]:
+    model: Any, X: np.ndarray, y: np.ndarray, plan: Plan, n_jobs: int | None, scores: bool
+) -> Iterator[Columns]:
     """Fit a fresh copy of `model` on each split, and yield its answers in order."""
-    n_splits = splitter.get_n_splits(images, labels)
-    if n_splits > 1:
-        model, images = _apply_fixed_steps(model, images)
-    splits, size = splitter.split(images, labels), 1 if n_splits < 100 else SPLITS_A_JOB
-    groups = iter(lambda: list(islice(splits, size)), [])
-    jobs = (delayed(_run)(model, images, labels, group, scores) for group in groups)
+    if len(plan) > 1:
+        model, X = _apply_fixed_steps(model, X)
+    jobs = (delayed(_trial)(model, X, y, *split, scores) for split in plan)
     # A generator lets the progress bar move, but joblib's multiprocessing back end has none.
     streams = get_active_backend()[0].supports_return_generator
-    for trials in Parallel(n_jobs=n_jobs, return_as="generator" if streams else "list")(jobs):
-        yield from trials
+    trials = Parallel(n_jobs, return_as="generator" if streams else "list")(jobs)
+    for i, answers in enumerate(trials):
+        yield {"split": np.full(len(answers["image"]), i), **answers}
 
 
 def _apply_fixed_steps(model: Any, X: np.ndarray) -> tuple[Any, np.ndarray]:
@@ -52,12 +36,23 @@ def _apply_fixed_steps(model: Any, X: np.ndarray) -> tuple[Any, np.ndarray]:
     return model, X
 
 
-def _run(model: Any, X: np.ndarray, y: np.ndarray, splits: list[Any], scores: bool) -> list[Trial]:
-    trials = []
-    for train, test in splits:
-        fitted = clone(model).fit(X[train], y[train])
-        probes = X[test]
-        table = similarity(fitted, probes) if scores else None
-        classes = np.empty(0) if table is None else fitted.classes_
-        trials.append(Trial(test, fitted.predict(probes), classes, table))
-    return trials
+def _trial(
+    model: Any, X: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarray, scores: bool
+) -> Columns:
+    """Fit on the training images of one split, and answer for its test images."""
+    fitted, probes, truth = clone(model).fit(X[train], y[train]), X[test], y[test]
+    named = fitted.predict(probes)
+    answers = {"image": test, "label": truth, "predicted": named, "correct": named == truth}
+    if scores and (table := similarity(fitted, probes)) is not None:
+        answers |= _rank(table, truth[:, None] == fitted.classes_, answers["correct"])
+    return answers
+
+
+def _rank(scores: np.ndarray, own: np.ndarray, correct: np.ndarray) -> Columns:
+    """Rank each probe's own person, whose score the mask `own` marks, among all the people."""
+    genuine = np.where(own, scores, -np.inf).max(axis=1)
+    impostors = np.fromiter((row[~mask] for row, mask in zip(scores, own, strict=True)), object)
+    # A tie counts against the method, unless it did name the right person.
+    beaten_by = np.sum((scores >= genuine[:, None]) & ~own, axis=1)
+    rank = np.where(correct, 1, np.maximum(beaten_by + 1, 2))
+    return {"rank": rank, "genuine": genuine, "impostors": impostors}
