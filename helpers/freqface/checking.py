@@ -93,7 +93,7 @@ def check_setting(name: str, value: Any, *allowed: Any, each: bool = False) -> N
     ----------
     name : str
     value : object
-    *allowed : range, (low, high), list, type or ``callable``
+    *allowed : range, (low, high), list, type or callable
         Whole numbers; any number between two ends; choices; a type's instances; or any function.
         The value must fit one of them.
     each : bool

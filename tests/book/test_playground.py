@@ -20,9 +20,9 @@ def play(source, monkeypatch):
     frames = []
 
     def explore(*panels, caption, **controls):
-        values = {name: list(c.options(live=True).values()) for name, c in controls.items()}
+        values = {name: list(c.finer().options().values()) for name, c in controls.items()}
         for control in controls.values():
-            control.first(), control.first(live=True)
+            control.first(), control.finer().first()
         for name in ("low", "high", "width"):
             values[name] = {values[name][0], values[name][-1]}
         score, view, *others = panels

@@ -118,13 +118,8 @@ def _check_outputs(args: argparse.Namespace, plots: dict[str, Path]) -> None:
 
 
 def _load_plotters() -> dict[str, Any]:
-    try:
-        from freqface.display import plot_cmc, plot_roc, plot_sizes
-    except ImportError as error:
-        raise ImportError(
-            "Plots need matplotlib and the rest of the book extra. In the project's folder, "
-            'run pip install ".[book]".'
-        ) from error
+    from freqface.display import plot_cmc, plot_roc, plot_sizes
+
     return {"sizes": plot_sizes, "cmc": plot_cmc, "roc": plot_roc}
 
 

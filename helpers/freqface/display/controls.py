@@ -1,15 +1,16 @@
 """A widget's controls, as ipywidgets and as plain HTML."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from numbers import Real
 from typing import Any
 
-import ipywidgets
 import numpy as np
+from ipywidgets import Dropdown, SelectionSlider, ToggleButtons, Widget
 
 MAX_BUTTONS = 5  # more choices than this go in a drop-down list
+WIDGETS = {"slider": SelectionSlider, "buttons": ToggleButtons, "list": Dropdown}
 #: The kernels that the book compares: the name shown, and the value of `kernel`.
 KERNELS = {"Gaussian": "rbf", "linear": "linear", "polynomial": "poly", "arc-cosine": "arccos"}
 
@@ -47,16 +48,19 @@ class Control:
     only_if: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name in ("values", "live"):
-            given = getattr(self, name)
-            if given is not None:
-                object.__setattr__(self, name, _by_text(given))  # an iterator is read only once
+        # An iterator can be read only once.
+        object.__setattr__(self, "values", _by_text(self.values))
+        object.__setattr__(self, "live", self.values if self.live is None else _by_text(self.live))
         if not self.options():
             raise ValueError("A control needs at least one value.")
 
-    def options(self, live: bool = False) -> dict[str, Any]:
+    def finer(self) -> "Control":
+        """Return this control as a kernel offers it, with the `live` values."""
+        return replace(self, values=self.live or self.values)
+
+    def options(self) -> dict[str, Any]:
         """Map the text of each choice to its value."""
-        options = _by_text(self.live if live and self.live else self.values)
+        options = dict(self.values)
         if self.start is None or _places(options, self.start):
             return options
         options[_text(self.start)] = self.start
@@ -64,14 +68,14 @@ class Control:
             return dict(sorted(options.items(), key=lambda option: option[1]))
         return options
 
-    def places(self, value: Any, live: bool = False) -> list[int]:
+    def places(self, value: Any) -> list[int]:
         """Return the places among the options of a value, or of each in a list of values."""
         values = value if isinstance(value, list | tuple | set | range) else [value]
-        return [place for value in values for place in _places(self.options(live), value)]
+        return [place for value in values for place in _places(self.options(), value)]
 
-    def first(self, live: bool = False) -> int:
+    def first(self) -> int:
         """Return the place of the starting value among the options."""
-        return 0 if self.start is None else _places(self.options(live), self.start)[0]
+        return 0 if self.start is None else _places(self.options(), self.start)[0]
 
     @property
     def kind(self) -> str:
@@ -81,16 +85,11 @@ class Control:
             return "slider"
         return "buttons" if len(values) <= MAX_BUTTONS else "list"
 
-    def widget(self, name: str) -> ipywidgets.Widget:
+    def widget(self, name: str) -> Widget:
         """Return the control for a live kernel."""
-        kinds = {
-            "slider": ipywidgets.SelectionSlider,
-            "buttons": ipywidgets.ToggleButtons,
-            "list": ipywidgets.Dropdown,
-        }
-        return kinds[self.kind](
-            options=list(self.options(live=True)),
-            index=self.first(live=True),
+        return WIDGETS[self.kind](
+            options=list(self.options()),
+            index=self.first(),
             description=self.label or name.replace("_", " "),
             style={"description_width": "initial"},
             layout={"width": "100%", "max_width": "36em"},

@@ -175,11 +175,11 @@ def regions(
     steps = np.linspace(-reach, reach, cells)
     plane = centre + np.stack(np.meshgrid(steps, -steps), axis=-1).reshape(-1, 2)
     winners = np.searchsorted(classes, np.asarray(predict(plane))).reshape(cells, cells)
-    inks = np.array([ImageColor.getrgb(ink) for ink in PALETTE])
-    tints = (0.3 * inks + 0.7 * 255).astype(np.uint8)
+    inks = [PALETTE[code % len(PALETTE)] for code in range(len(classes))]
+    tints = (0.3 * np.array([ImageColor.getrgb(ink) for ink in inks]) + 0.7 * 255).astype(np.uint8)
     image = Image.fromarray(tints[winners]).resize((side, side), Image.Resampling.NEAREST)
     pen = ImageDraw.Draw(image)
     for (x, y), code in zip(side / 2 * (1 + (xy - centre) * [1, -1] / reach), codes, strict=True):
         corners, radius = [(24, 7), (4, 9), (3, 11)][code % 3]  # dot, square, triangle
-        pen.regular_polygon((x, y, radius), corners, 0, PALETTE[code], "white")
+        pen.regular_polygon((x, y, radius), corners, 0, inks[code], "white")
     return Picture(np.asarray(image), label, width=width)

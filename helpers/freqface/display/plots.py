@@ -1,6 +1,6 @@
 """Plots in one call each. Every one returns its axes, to be drawn on further or shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from freqface import METHODS
 from freqface.display.style import GREY, PALETTE, color, plain, subplots
+from freqface.evaluation.comparisons import ACCURACY
 
 # Series differ in dash or marker as well as in colour, for readers who cannot tell the colours.
 DASHES, MARKERS = ["-", "--", ":", "-."], "os^Dv<>P"
@@ -123,8 +124,8 @@ def curves(
             ax.plot(across, values, **line)
         _tick_whole_numbers(ax, across, settings)
         if mark is not None:
-            drawn = ax.lines[-1].get_xydata()
-            height = np.interp(mark, *np.transpose(sorted(np.asarray(drawn).tolist())))
+            xs, ys = np.asarray(ax.lines[-1].get_xydata()).T
+            height = np.interp(mark, np.sort(xs), ys[np.argsort(xs)])
             ax.plot(mark, height, "o", color="black", markersize=7, clip_on=False)
     for (name, level), dash in zip((levels or {}).items(), cycle(DASHES[1:]), strict=False):
         ax.axhline(level, color=GREY, linestyle=dash, linewidth=1.2, label=plain(name))
@@ -166,26 +167,34 @@ def dots(
             "Several rows have the same name. Choose rows, or tell them apart by `by`."
         )
     lines, kinds = labels.unique(), groups.unique()
-    columns = ["accuracy", "ci_low", "ci_high"]
-    if differences:
-        columns = ["difference", "diff_low", "diff_high"]
+    columns = ["difference", "diff_low", "diff_high"] if differences else ACCURACY
     height = 0.9 + len(lines) * (0.12 + 0.12 * len(kinds))  # inches: the axis, and then each line
     label = "difference in accuracy (points)" if differences else "accuracy (%)"
     ax = chart(**{"xlabel": label, "size": (4.8, height), **settings})
     for i, (kind, ink) in enumerate(zip(kinds, _colors(list(kinds)), strict=True)):
         rows = groups == kind
-        middle, low, high = 100 * table.loc[rows, columns].to_numpy(float).T
         places = lines.get_indexer(labels[rows]) + 0.7 * ((i + 0.5) / len(kinds) - 0.5)
         inks = ink if by else [color(str(name).lower()) for name in labels[rows]]
-        ax.hlines(places, low, high, colors=inks)
         marker = MARKERS[i % len(MARKERS)]
-        ax.scatter(middle, places, 30, inks, marker=marker, label=plain(kind), zorder=3)
+        _draw_dots(ax, places, table.loc[rows, columns], inks, marker=marker, label=plain(kind))
     if differences:
         ax.axvline(0, color="black", linewidth=0.8)
-    ax.set_yticks(range(len(lines)), [plain(name) for name in lines])
-    ax.set_ylim(len(lines) - 0.4, -0.6)
-    ax.grid(axis="x")
+    _name_lines(ax, lines)
     return ax
+
+
+def _draw_dots(ax: Axes, places: ArrayLike, shares: pd.DataFrame, inks: Any, **dot: Any) -> None:
+    """Draw, in percent, a table whose columns are an estimate and the ends of its interval."""
+    middle, low, high = 100 * shares.to_numpy(float).T
+    ax.hlines(places, low, high, colors=inks)
+    ax.scatter(middle, places, 30, inks, zorder=3, **dot)
+
+
+def _name_lines(ax: Axes, names: Collection[Any]) -> None:
+    """Write the names down the left side, from the top."""
+    ax.set_yticks(range(len(names)), [plain(name) for name in names])
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.grid(axis="x")
 
 
 def bars(
@@ -196,7 +205,7 @@ def bars(
     highlight: ArrayLike = False,
     **settings: Any,
 ) -> Axes:
-    """Plot values as bars numbered from 1, in red where the mask `highlight` is true.
+    """Plot values as bars numbered from 1, in orange where the mask `highlight` is true.
 
     Other arguments are as for `chart`.
 
@@ -254,14 +263,10 @@ def plot_accuracies(
     >>> figure, ax = subplots()
     >>> plot_accuracies(ax, ff.evaluate(["pixels", "dct-kda"], "orl", "first:5"))
     """
-    places = np.arange(len(table))
     colors = colors or [color(method) for method in table["method"]]
-    ax.hlines(places, 100 * table["ci_low"], 100 * table["ci_high"], colors=colors)
-    ax.scatter(100 * table["accuracy"], places, color=colors, s=36, zorder=3, clip_on=False)
-    ax.set_yticks(places, [plain(name) for name in table[names]])
-    ax.set(xlabel="accuracy (%)", ylim=(len(table) - 0.4, -0.6))
-    ax.set_xlim(max(ax.get_xlim()[0], 0), min(ax.get_xlim()[1], 100.5))
-    ax.grid(axis="x")
+    _draw_dots(ax, range(len(table)), table[ACCURACY], colors, clip_on=False)
+    _name_lines(ax, table[names])
+    ax.set(xlabel="accuracy (%)", xlim=np.clip(ax.get_xlim(), 0, 100.5))
 
 
 def plot_curve(ax: Axes, x: ArrayLike, table: pd.DataFrame, **line: Any) -> None:

@@ -9,17 +9,16 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 PALETTE: list[str] = sns.color_palette("colorblind").as_hex()
-_COLORS = [*PALETTE, "#5d3a9b"]  # the palette's pale pink and yellow are faint on white
 GREY = "#767676"
-_METHODS = {
-    "dct-kda": 0,
-    "kda": 9,
-    "dct-lda": 1,
-    "entropy-keca": 3,
-    "keca": 4,
-    "dct": 5,
-    "log-dct": 10,
-    "local-dct-kda": 2,
+_METHOD_COLORS = {
+    "dct-kda": PALETTE[0],
+    "kda": PALETTE[9],
+    "dct-lda": PALETTE[1],
+    "entropy-keca": PALETTE[3],
+    "keca": PALETTE[4],
+    "dct": PALETTE[5],
+    "log-dct": "#5d3a9b",  # the palette's pale pink and yellow are faint on white
+    "local-dct-kda": PALETTE[2],
 }
 
 FONT_SIZE = 10.5
@@ -68,7 +67,7 @@ def color(method: str) -> str:
     >>> color("dct-kda"), color("eigenfaces") == GREY
     ('#0173b2', True)
     """
-    return _COLORS[_METHODS[method]] if method in _METHODS else GREY
+    return _METHOD_COLORS.get(method, GREY)
 
 
 def plain(text: object) -> str:

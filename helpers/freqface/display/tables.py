@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from freqface import accuracy_row, compare
+from freqface._support.checks import check_choice
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -107,6 +108,8 @@ def score_table(
     >>> score_table(correct, people, baseline="old").columns.tolist()
     ['method', 'accuracy', 'gain, in points']
     """
+    if baseline is not None:
+        check_choice("baseline", baseline, list(correct))
     rows = []
     for key, right in correct.items():
         row = {name: key, "accuracy": with_interval(accuracy_row(right, people, n_images))}

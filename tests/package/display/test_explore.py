@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from freqface.display import Control, Picture, curves, dots, kernel_controls, scatter
+from freqface.display import Control, Picture, curves, dots, explore, kernel_controls, scatter
 from freqface.display.render import to_html
 from freqface.display.widgets import Explorer
 
@@ -24,6 +24,15 @@ def explorer():
     return Explorer([square, words], controls, "caption"), drawn
 
 
+@pytest.fixture
+def shown(monkeypatch):
+    """`explore` under a kernel, made to return the widget that it displays."""
+    widgets = []
+    monkeypatch.delenv("FREQFACE_FRAMES", raising=False)
+    monkeypatch.setattr("freqface.display.widgets.display", widgets.append)
+    return lambda *panels, **controls: explore(*panels, **controls) or widgets.pop()
+
+
 def test_static_panels_are_drawn_only_for_their_own_controls(explorer, tmp_path, monkeypatch):
     monkeypatch.setenv("FREQFACE_FRAMES", str(tmp_path))
     widget, drawn = explorer
@@ -33,12 +42,18 @@ def test_static_panels_are_drawn_only_for_their_own_controls(explorer, tmp_path,
     assert "b 6" in data["panels"][1]["frames"]["2,1"]
 
 
-def test_live_panels_redraw_only_for_their_own_controls(explorer):
+def test_live_panels_redraw_only_for_their_own_controls(explorer, shown):
     widget, drawn = explorer
-    side, name, views, _ = widget.live().children
+    side, name, views, _ = shown(*widget.panels, **widget.controls).children
     side.value, name.value = "5", "b"
     assert drawn == [4, 5]
     assert "b 5" in views.children[1].value
+
+
+def test_a_live_control_suits_its_own_values(shown):
+    side = shown(lambda side: "", side=Control([1, 100], live=range(1, 101))).children[0]
+    assert type(side).__name__ == "SelectionSlider"
+    assert len(side.options) == 100
 
 
 def test_labels_stay_text():
@@ -68,9 +83,10 @@ def own_kernel(X, Y):
     ],
 )
 def test_a_control_starts_at_any_setting(control, texts, first, live):
-    assert list(control.options(live)) == texts
-    assert list(control.options(live).values())[first] == control.start
-    assert control.first(live) == first
+    control = control.finer() if live else control
+    assert list(control.options()) == texts
+    assert list(control.options().values())[first] == control.start
+    assert control.first() == first
 
 
 def recording_widget(**start):

@@ -131,3 +131,32 @@ def test_a_score_table_gives_gains_over_its_baseline():
     table = display.score_table({0: people >= 4, 1: people >= 0}, people, "rings", baseline=0)
     assert [cell.split()[0] for cell in table.accuracy] == ["90.0%", "100.0%"]
     assert [cell.split()[0] for cell in table["gain, in points"]] == ["–", "+10.0"]
+
+
+@pytest.mark.parametrize("library", ["matplotlib", "seaborn", "ipywidgets"])
+def test_without_the_book_extra_one_message_names_it(library):
+    script = f"import sys; sys.modules['{library}'] = None; import freqface.display"
+    error = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert error.count("Traceback") == 1
+    assert f"book extra (missing: {library})" in error.splitlines()[-1]
+
+
+def test_regions_take_more_classes_than_there_are_colours():
+    points = np.c_[np.arange(12), np.zeros(12)]
+    picture = display.regions(lambda xy: xy[:, 0].round().clip(0, 11), points, np.arange(12))
+    assert len(np.unique(picture.values[0], axis=0)) == len(display.PALETTE)
+
+
+def test_a_score_table_refuses_an_unknown_baseline():
+    with pytest.raises(ValueError, match="old"):
+        display.score_table({"old": [True, False]}, [0, 1], baseline="odl")
+
+
+def test_accuracies_go_on_axes_that_are_given():
+    ax = display.chart()
+    display.plot_accuracies(ax, TABLE, "rings")
+    intervals, dots = ax.collections
+    assert np.allclose(dots.get_offsets(), np.c_[100 * TABLE.accuracy, range(4)])
+    assert np.allclose(intervals.get_segments()[1], [[80, 1], [100, 1]])
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["2", "4", "2", "4"]
+    assert ax.get_xlim()[1] == 100.5
