@@ -14,9 +14,10 @@ serve: install $(if $(wildcard _build/html/index.html),,book)
 	@echo "The book is at http://127.0.0.1:$(PORT)/ until you press Ctrl-C."
 	@$(RUN) http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
+# Unlike a file named as an argument, default_url also goes into the address that Jupyter prints.
 lab: install
 	$(RUN) book._ext.notebooks write
-	$(VENV)/bin/jupyter-lab --ServerApp.root_dir=. notebooks/welcome.ipynb
+	$(VENV)/bin/jupyter-lab --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks/welcome.ipynb
 
 starters: install
 	$(RUN) book._ext.notebooks starters
