@@ -61,7 +61,8 @@ def name_folds(app: Sphinx, doctree: nodes.document) -> None:
     for cell in doctree.findall(nodes.container):
         if "tag_solution" in cell["classes"] or cell.get("hide_mode") == "all":
             cell["hide_mode"] = "all"
-            cell["prompt_show"], cell["prompt_hide"] = "Show the solution", "Hide the solution"
+            cell["prompt_show"] = "Show the solution's code"
+            cell["prompt_hide"] = "Hide the solution's code"
 
 
 def lighten_page(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any) -> None:

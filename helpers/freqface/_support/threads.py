@@ -17,7 +17,6 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 THREADED_FROM = 3000  # below this many samples, waking BLAS threads costs more than they save
 TASKS_PER_THREAD = 5  # with fewer, starting a thread costs more than it saves
-WORKER = "freqface"  # begins the names of our threads
 
 
 class Shared:
@@ -59,6 +58,7 @@ one_numpy_thread = Shared(lambda: _blas(numpys=True).limit(limits=1))
 one_scipy_thread = Shared(lambda: _blas(numpys=False).limit(limits=1))
 # scikit-learn's checks change the warning filters and change them back, which threads can garble.
 restored_warning_filters = Shared(lambda: warnings.catch_warnings())
+_worker = threading.local()
 
 
 def limit_threads(
@@ -86,14 +86,31 @@ def limit_threads(
 
 
 def parallel_for(work: Callable[[Any], None], tasks: Sequence[Any]) -> None:
-    """Call `work` on each task, on as many cores as BLAS was allowed to use."""
+    """Call `work` on each task, on as many cores as BLAS was allowed to use.
+
+    The caller works too. Waiting on a future for each task makes `dct-kda` up to a third slower.
+    """
+    waiting = iter(tasks)
+
+    def take_turns() -> None:
+        _worker.busy = True  # work that is itself parallel must not start threads of its own
+        try:
+            for task in waiting:
+                work(task)
+        finally:
+            _worker.busy = False
+            list(waiting)  # after an error or Ctrl-C, the other threads find nothing left to do
+
     with one_numpy_thread as numpys, one_scipy_thread as others:
         allowed = (limit.get_original_num_threads().get("blas") for limit in (numpys, others))
-        threads = min(min(filter(None, allowed), default=1), 1 + len(tasks) // TASKS_PER_THREAD)
-        # Work that is itself parallel must not start threads of its own.
-        if threads == 1 or threading.current_thread().name.startswith(WORKER):
-            for task in tasks:
+        cores = min(filter(None, allowed), default=1)
+        helpers = min(cores - 1, len(tasks) // TASKS_PER_THREAD)
+        if helpers == 0 or getattr(_worker, "busy", False):
+            for task in waiting:
                 work(task)
-        else:
-            with ThreadPoolExecutor(threads, WORKER) as pool:
-                list(pool.map(work, tasks))  # the first error cancels the rest
+            return
+        with ThreadPoolExecutor(helpers) as pool:
+            helping = [pool.submit(take_turns) for _ in range(helpers)]
+            take_turns()
+            for other in helping:
+                other.result()

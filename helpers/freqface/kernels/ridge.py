@@ -24,18 +24,18 @@ def ridge_solve(S: np.ndarray, B: np.ndarray | None, lam: float) -> np.ndarray:
 
 def cholesky_solve(S: np.ndarray, B: np.ndarray | None, lam: float) -> np.ndarray:
     """The same by SciPy's Cholesky factorisation, which halves the work and overwrites `S`."""
-    from scipy.linalg import LinAlgError, cho_solve, cholesky, get_lapack_funcs
+    from scipy.linalg import LinAlgError, cho_factor, cho_solve, get_lapack_funcs
 
     S.flat[:: len(S) + 1] += lam
     try:
-        L = cholesky(S.T, lower=True, overwrite_a=True, check_finite=False)
+        L, _ = cho_factor(S.T, lower=True, overwrite_a=True, check_finite=False)
     except LinAlgError:
         raise ValueError("The ridge is lost in the kernel's rounding error; raise it.") from None
     if B is not None:
         return cho_solve((L, True), B, check_finite=False)
     # LAPACK inverts in a third of the work of solving for I, but fills only the lower triangle.
     lower, _ = get_lapack_funcs("potri", [L])(L, lower=True, overwrite_c=True)
-    return lower + np.tril(lower, -1).T
+    return np.tril(lower) + np.tril(lower, -1).T
 
 
 def absolute_ridge(ridge: float, scatter: float, mean_square: float, n: int) -> float:

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +12,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import freqface as ff
 from freqface._support.batches import parallel_map
+from freqface._support.threads import parallel_for
 
 
 def blas_threads():
@@ -63,3 +65,19 @@ def test_batches_are_shared_and_come_back_in_order(two_threads):
 
     np.testing.assert_array_equal(parallel_map(double, np.arange(100), 3), np.arange(0, 200, 2))
     assert len(workers) == 2
+
+
+def test_an_interruption_stops_the_other_threads(two_threads):
+    both_at_work, done = threading.Barrier(2, timeout=30), []
+
+    def work(task):
+        if task < 2:
+            both_at_work.wait()
+        if threading.current_thread() is threading.main_thread():
+            raise KeyboardInterrupt
+        time.sleep(0.01)
+        done.append(task)
+
+    with pytest.raises(KeyboardInterrupt):
+        parallel_for(work, range(1000))
+    assert len(done) < 999
