@@ -18,6 +18,7 @@ from freqface.data.detect import Square, find_squares
 from freqface.data.faces import Faces
 from freqface.data.readers.levels import to_8_bits
 from freqface.data.sets.orl import load_orl
+from freqface.local.patches import patch_spectra
 from freqface.local.search import VIEWS, mean_face, sketches
 from freqface.local.templates import sliding_scores
 
@@ -28,6 +29,9 @@ ORL_LOWER = 4  # ORL's faces lie lower than `crop_folder`'s, and `TIGHT` is midw
 # A picture's fit to the mean face is a cosine. Clutter and whole photos stayed below about 0.25.
 LIKELY_FIT, SURE_FIT = 0.26, 0.35
 CROP_PROPORTIONS = 0.6, 1.1  # width over height; a wider picture has room for a second face
+# A small figure on a plain wall can fit too, but few of a crop's patches are plain: their spectra
+# are longer than `PLAIN`. Both limits were picked on ORL, Extended Yale B, London and LFW.
+MAX_PLAIN_SHARE, PLAIN = 0.25, 0.4
 FILLS = 0.75  # a face whose square spans this share of the width fills the picture
 
 
@@ -55,7 +59,9 @@ def faces_in(image: np.ndarray) -> list[Face]:
     height, width = image.shape
     whole = fitted(image)
     loose, tight = mean_face_fits(whole)
-    fit = max(loose, tight) if CROP_PROPORTIONS[0] < width / height < CROP_PROPORTIONS[1] else 0
+    plain = np.mean(np.linalg.norm(patch_spectra(_small_log(whole), patch=7), axis=0) < PLAIN)
+    may_be_crop = CROP_PROPORTIONS[0] < width / height < CROP_PROPORTIONS[1]
+    fit = max(loose, tight) if may_be_crop and plain < MAX_PLAIN_SHARE else 0
     squares = find_squares(image) if fit < SURE_FIT else []
     if fit > LIKELY_FIT and all(square.side > FILLS * width for square in squares):
         return [Face(Square(height / 2, width / 2, max(height, width)), whole, tight > loose)]

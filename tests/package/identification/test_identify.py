@@ -98,6 +98,14 @@ def test_clutter_is_no_crop():
         assert faces_in(image) == []
 
 
+def test_a_figure_on_a_plain_wall_is_no_crop(archive):
+    for photo in ff.load_faces(archive("lfw_loose.zip")).images[::20]:
+        inverted = photo[::-1]  # the detector finds no face to overrule the fit
+        for figure in (photo, inverted):
+            picture = np.pad(figure, [(85, 85), (45, 45)], constant_values=140)
+            assert all(face.square.side < 200 for face in faces_in(picture))
+
+
 def test_tight_crops_are_known_and_match_whole_photos(orl, party):
     some = orl[np.isin(orl.labels, ["s4", "s6", "s13"]) & (place(orl) < 5)]
     faces = ff.load_known(ff.Faces(some.images[:, 38:102, 18:74], some.labels))
