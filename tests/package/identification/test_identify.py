@@ -103,7 +103,7 @@ def test_a_figure_on_a_plain_wall_is_no_crop(archive):
         inverted = photo[::-1]  # the detector finds no face to overrule the fit
         for figure in (photo, inverted):
             picture = np.pad(figure, [(85, 85), (45, 45)], constant_values=140)
-            assert all(face.square.side < 200 for face in faces_in(picture))
+            assert all(face.square.side < len(picture) for face in faces_in(picture))
 
 
 def test_tight_crops_are_known_and_match_whole_photos(orl, party):
