@@ -186,8 +186,8 @@ class LocalKDA(Matcher):
         # The root keeps the mean face a guide, since a turned head fits it poorly at any shift.
         return (scores * np.sqrt(fits)[..., None]).max(axis=(1, 2))
 
-    def _spectra(self, image: np.ndarray) -> np.ndarray:
-        return patch_spectra(image, self.emphasis, self.patch, self.faint)
+    def _spectra(self, image: np.ndarray, step: int = 1) -> np.ndarray:
+        return patch_spectra(image, self.emphasis, self.patch, self.faint, step=step)
 
     def _cells(self, images: np.ndarray) -> np.ndarray:
         settings = self.directions_, self.cells, self.threshold, self.signed
@@ -200,7 +200,7 @@ class LocalKDA(Matcher):
 
     def _points(self, images: np.ndarray) -> np.ndarray:
         """Return every third pixel's spectrum. No face is symmetric in such detail."""
-        return np.array([self._spectra(x)[:, ::3, ::3].transpose(1, 2, 0) for x in images])
+        return np.array([self._spectra(image, step=3).transpose(1, 2, 0) for image in images])
 
     def _tones(self, images: np.ndarray) -> np.ndarray:
         maps = np.array([tone_features(image, self.cells) for image in images])

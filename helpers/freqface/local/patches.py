@@ -14,7 +14,12 @@ TONES = np.linspace(-2, 2, 9, dtype=np.float32)  # in standard deviations from t
 
 
 def patch_spectra(
-    image: np.ndarray, emphasis: float = 1.5, patch: int = 9, faint: float = 1.0, rings: int = RINGS
+    image: np.ndarray,
+    emphasis: float = 1.5,
+    patch: int = 9,
+    faint: float = 1.0,
+    rings: int = RINGS,
+    step: int = 1,
 ) -> np.ndarray:
     """Return the low AC coefficients of the patch around each pixel, scaled to length 1 or less.
 
@@ -31,6 +36,8 @@ def patch_spectra(
         mostly noise, and is not stretched to length 1.
     rings : int
         Of each patch's DCT, to keep. Five rings hold 24 AC coefficients.
+    step : int
+        Take only every `step`-th row and column of the pixels.
 
     Returns
     -------
@@ -45,10 +52,10 @@ def patch_spectra(
     *stack, height, width = image.shape
     margins = [(0, 0)] * len(stack) + [(patch // 2, (patch - 1) // 2)] * 2
     padded = np.pad(image.astype(np.float32), margins, mode="symmetric")
-    patches = sliding_window_view(padded, (height, width), (-2, -1))
+    patches = sliding_window_view(padded, (height, width), (-2, -1))[..., ::step, ::step]
     spectra = _patch_basis(emphasis, patch, rings) @ patches.reshape(*stack, patch**2, -1)
     spectra /= np.sqrt(np.einsum("...ij,...ij->...j", spectra, spectra) + faint**2)[..., None, :]
-    return spectra.reshape(*stack, -1, height, width)
+    return spectra.reshape(*stack, -1, *patches.shape[-2:])
 
 
 @lru_cache

@@ -303,3 +303,9 @@ def test_strangers_score_below_known_people(orl, split, fitted):
 def test_warping_8_bit_pixels_does_not_wrap(orl):
     photo, views = orl.images[20], np.array([[12, 1.15]])
     np.testing.assert_array_equal(ff.warp(photo, views), ff.warp(photo.astype(float), views))
+
+
+def test_a_step_gives_every_third_spectrum():
+    images = np.random.default_rng(0).normal(size=(2, 20, 17))
+    whole = ff.patch_spectra(images)
+    np.testing.assert_allclose(ff.patch_spectra(images, step=3), whole[..., ::3, ::3], atol=1e-5)
