@@ -63,6 +63,10 @@ class SocketFileKernels(jupyter_client.AsyncKernelManager):
         self.folder = TemporaryDirectory()
         super().__init__(transport="ipc", ip=f"{self.folder.name}/kernel", **options)
 
+    async def shutdown_kernel(self, now: bool = False, restart: bool = False) -> None:
+        """Stop at once. A finished page has nothing to save, and unloading libraries is slow."""
+        await super().shutdown_kernel(now=True, restart=restart)
+
 
 def read_in_parallel(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     """Give each core one page at a time, longest first. Jupyter Book has no option for this."""

@@ -7,12 +7,15 @@ from textwrap import indent
 from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
+from pybtex.backends import html, plaintext
 from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
 
 from .sources import Book, Directive, Page, Target, directive_of, parse
 
 ELSEWHERE = "The rest of the book"  # the section where a lone notebook's outward links lead
+# Asked for by name, pybtex searches every installed library for a style or a back end, each time.
+STYLE = Style()
 
 
 def anchor(name: str) -> str:
@@ -203,15 +206,15 @@ class Writer:
             people = entry.persons.get("author") or entry.persons["editor"]
             names = [" ".join(person.prelast_names + person.last_names) for person in people]
             who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
-            who = Text.from_latex(who).render_as("text")
+            who = Text.from_latex(who).render(plaintext.Backend())
             words = forms[role].format(who, entry.fields.get("year", "n.d."))
             links.append(f"[{words}](#References)")
         return f"({'; '.join(links)})" if role == "cite:p" else "; ".join(links)
 
     def references(self, keys: set[str]) -> str:
-        entries = Style().format_entries([self.book.references[key] for key in sorted(keys)])
+        entries = STYLE.format_entries([self.book.references[key] for key in sorted(keys)])
         return "\n".join(
-            f"- {entry.text.render_as('html')}".replace("\n", " ") for entry in entries
+            f"- {entry.text.render(html.Backend())}".replace("\n", " ") for entry in entries
         )
 
     def api(self, rst: str) -> str:

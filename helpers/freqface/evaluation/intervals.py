@@ -5,6 +5,7 @@ speaks of other people like them. This module imports only NumPy.
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -243,6 +244,7 @@ def _t_quantile(df: float) -> float:
     return math.sqrt(df * (1 - share) / share)
 
 
+@lru_cache(maxsize=1024)  # the rows of a table share their people, and often their counts
 def _beta_quantile(q: float, a: float, b: float) -> float:
     """`scipy.stats.beta.ppf` to five decimals, by summing the density: browsers have no SciPy."""
     # The density of u = log(x / (1 - x)) is one smooth hump, which is all but 0 beyond `reach`.

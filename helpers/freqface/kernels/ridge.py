@@ -35,7 +35,7 @@ def cholesky_solve(S: np.ndarray, B: np.ndarray | None, lam: float) -> np.ndarra
         return cho_solve((L, True), B, check_finite=False)
     # LAPACK inverts in a third of the work of solving for I, but fills only the lower triangle.
     lower, _ = get_lapack_funcs("potri", [L])(L, lower=True, overwrite_c=True)
-    return np.tril(lower) + np.tril(lower, -1).T
+    return np.where(np.tri(len(L), dtype=bool), lower, lower.T)
 
 
 def absolute_ridge(ridge: float, scatter: float, mean_square: float, n: int) -> float:
