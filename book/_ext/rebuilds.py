@@ -63,7 +63,7 @@ class SocketFileKernels(jupyter_client.AsyncKernelManager):
         self.folder = TemporaryDirectory()
         super().__init__(transport="ipc", ip=f"{self.folder.name}/kernel", **options)
 
-    async def shutdown_kernel(self, now: bool = False, restart: bool = False) -> None:
+    async def shutdown_kernel(self, now: bool = False, restart: bool = False) -> None:  # type: ignore[override]
         """Stop at once. A finished page has nothing to save, and unloading libraries is slow."""
         await super().shutdown_kernel(now=True, restart=restart)
 
