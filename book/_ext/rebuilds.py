@@ -4,6 +4,7 @@ A page runs again if its source changed, or if it gave a warning last time. All 
 if the package, a recorded table, a script, an extension or an installed library changed.
 """
 
+import gc
 import hashlib
 import logging
 import os
@@ -89,6 +90,7 @@ def write_every_page(app: Sphinx, env: BuildEnvironment) -> set[str]:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Connect the steps above."""
+    gc.set_threshold(100_000)  # by default, Python keeps searching the pages' trees for garbage
     # Sphinx would deal out the pages in three large batches, and leave a core idle at the end.
     vars(sphinx.builders)["make_chunks"] = lambda pages, workers: [[page] for page in pages]
     # sphinx-proof merges its workers' results by an event, but lacks this required method.
