@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from freqface._support.pixels import resize
-from freqface.data.faces import Faces
+from freqface.data.faces import Faces, is_published
 from freqface.data.readers.levels import to_8_bits
 
 # The largest difference between thumbnails of one picture, as a share of its contrast. Saving an
@@ -53,7 +53,8 @@ def find_copies(faces: Faces) -> pd.DataFrame:
     """
     prints = [fingerprint(image) for image in to_8_bits(faces.images)] if len(faces) else []
     # Giving every image a label of its own leaves only the search for identical pixels.
-    groups = np.arange(len(faces)) if faces.name in SHOT_IN_BURSTS else faces.labels
+    in_bursts = is_published(faces) and faces.name in SHOT_IN_BURSTS
+    groups = np.arange(len(faces)) if in_bursts else faces.labels
     copies = match_copies(prints, groups)
     rows, originals = np.array(list(copies.items()), int).reshape(-1, 2).T
     paths = np.full(len(faces), None) if faces.paths is None else faces.paths

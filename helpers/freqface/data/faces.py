@@ -11,6 +11,9 @@ from freqface._support.pixels import resize
 from freqface.data.limits import Size, check_memory, check_size
 from freqface.data.parts import find_parts, training_mask
 
+# A condition that each published set's reader records. ORL records none.
+SIGNATURES = {"yaleb": "azimuth", "cmu": "pose", "ar": "shot", "feret": "pose"}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Faces:
@@ -125,3 +128,8 @@ class Faces:
         for i, image in enumerate(self.images):
             images[i] = resize(image, size)
         return replace(self, images=images)
+
+
+def is_published(faces: Faces) -> bool:
+    """Return whether this is a published set, and no folder that merely has the name of one."""
+    return faces.name == "orl" or SIGNATURES.get(faces.name) in faces.conditions.columns

@@ -3,10 +3,9 @@
 import numpy as np
 
 from freqface._support.pixels import in_proportion, resize
-from freqface.data.faces import Faces
+from freqface.data.faces import Faces, is_published
 from freqface.data.readers.levels import to_8_bits
 
-FRAMED_AS_PUBLISHED = ("orl", "yaleb", "cmu", "ar", "feret")
 SAMPLES = 9
 # Each sample is searched at these sides: a near face is found quickly, and a far one needs pixels.
 SEARCH_SIDES = (100, 280)
@@ -30,7 +29,7 @@ def looks_uncropped(faces: Faces) -> bool:
     >>> looks_uncropped(faces), looks_uncropped(ff.Faces(on_a_wall, faces.labels))
     (False, True)
     """
-    if faces.name in FRAMED_AS_PUBLISHED or not len(faces):
+    if is_published(faces) or not len(faces):
         return False
     rows = np.unique(np.linspace(0, len(faces) - 1, SAMPLES).astype(int))
     shares = np.array([_face_share(image) for image in to_8_bits(faces.images[rows])])

@@ -9,8 +9,8 @@ import pandas as pd
 
 from freqface._support.checks import check_choice
 from freqface.data import Faces, find_copies, looks_uncropped
+from freqface.data.faces import is_published
 from freqface.data.readers.files import some
-from freqface.data.uncropped import FRAMED_AS_PUBLISHED
 
 
 def without_copies(faces: Faces, training: np.ndarray | None) -> np.ndarray:
@@ -20,7 +20,7 @@ def without_copies(faces: Faces, training: np.ndarray | None) -> np.ndarray:
     A published set keeps all of its images, so that results compare with the literature's.
     """
     each_file_once = faces.paths is not None and pd.Index(faces.paths).is_unique
-    if faces.name in FRAMED_AS_PUBLISHED and each_file_once:
+    if is_published(faces) and each_file_once:
         return np.arange(len(faces))
     order = np.arange(len(faces)) if training is None else np.argsort(~training, kind="stable")
     found = find_copies(faces if training is None else faces[order])

@@ -114,6 +114,16 @@ def test_whole_photos_look_uncropped(archive, size):
     assert looks_uncropped(load_faces(archive("london_sample.zip"), size))
 
 
+@pytest.mark.parametrize("name", ["ar", "cmu", "feret", "yaleb"])
+def test_a_set_that_only_has_a_published_name_is_screened(orl, name):
+    few = orl[::20]
+    on_a_wall = np.pad(few.images, ((0, 0), (60, 60), (60, 60)))
+    assert looks_uncropped(Faces(on_a_wall, few.labels, name=name))
+    blurred = few.resized((32, 32)).resized((112, 92)).images
+    twice = Faces(np.vstack([few.images, blurred]), np.tile(few.labels, 2), name=name)
+    assert len(find_copies(twice)) == 20
+
+
 def test_a_far_face_looks_uncropped(orl):
     far = np.pad(orl[::20].resized((56, 46)).images, ((0, 0), (60, 124), (200, 74)), "edge")
     assert looks_uncropped(Faces(far, range(20)))
