@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 VENV ?= .venv
 PORT ?= 8000
 OUTER_PATH := $(PATH)
@@ -43,7 +44,7 @@ clean:
 install: $(VENV)/.installed
 
 # An environment is made anew if its Python is too old, is gone, or has no pip.
-NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < tuple(map(int, "$(VERSION)".split("."))))
 UNUSABLE := $(shell $(VENV)/bin/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null || echo yes)
 
 $(VENV)/.installed: requirements.txt pyproject.toml $(if $(UNUSABLE),venv)
@@ -53,6 +54,6 @@ $(VENV)/.installed: requirements.txt pyproject.toml $(if $(UNUSABLE),venv)
 # PYTHON is looked up outside the environment that it replaces. Only an environment is ever cleared.
 venv:
 	@PATH="$(OUTER_PATH)"; $(PYTHON) -c '$(NEW_ENOUGH)' 2>/dev/null || { \
-	  echo "This needs Python 3.11 or later, but $(PYTHON) --version says: $$($(PYTHON) --version 2>&1)"; \
-	  echo "Name a newer one, as in: make $(MAKECMDGOALS) PYTHON=python3.13"; exit 1; } >&2
+	  echo "This needs Python $(VERSION), but $(PYTHON) --version says: $$($(PYTHON) --version 2>&1)"; \
+	  echo "Install it, or name it, as in: make $(MAKECMDGOALS) PYTHON=/path/to/python"; exit 1; } >&2
 	@PATH="$(OUTER_PATH)"; $(PYTHON) -m venv $(if $(wildcard $(VENV)/pyvenv.cfg),--clear) $(VENV)

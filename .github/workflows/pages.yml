@@ -19,8 +19,11 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
           cache: pip
+      - uses: actions/setup-node@v6
+        with:
+          node-version-file: book/_ext/in_browser/npm/package.json
       - run: make book
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -36,10 +36,10 @@ def install(app: Sphinx) -> None:
     if os.environ.get("FREQFACE_RUNTIME") != "0":
         try:
             runtime.install(output_folder(app))
-        except subprocess.CalledProcessError:
+        except subprocess.CalledProcessError, FileNotFoundError:
             # A reader may build offline, but CI must not publish a book without its Run buttons.
             report = logger.warning if os.environ.get("CI") else logger.info
-            report("npm or pip could not fetch the runtime, so this build has no Run buttons.")
+            report("This build has no Run buttons. They need Node.js 26, and the network once.")
 
 
 def mark_cells(app: Sphinx, doctree: nodes.document) -> None:

@@ -28,7 +28,7 @@ HOW_TO_RUN = """\
 editors, **Run All**). Figures and widgets appear then. Click a collapsed cell to read its code.
 >
 > **To install what it needs**, get a copy of the book's repository, and run \
-`pip install ".[book]"` in its top folder, with Python 3.11 or later. `make lab` does that for \
+`pip install ".[book]"` in its top folder, with Python 3.14. `make lab` does that for \
 you. The book's package, `freqface`, is not on PyPI."""
 
 HOW_TO_CHANGE = """\

@@ -11,9 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar
-
-Method = TypeVar("Method", bound=Callable[..., Any])
+from typing import Any
 
 THREADED_FROM = 3000  # below this many samples, waking BLAS threads costs more than they save
 TASKS_PER_THREAD = 5  # with fewer, starting a thread costs more than it saves
@@ -61,7 +59,7 @@ restored_warning_filters = Shared(lambda: warnings.catch_warnings())
 _worker = threading.local()
 
 
-def limit_threads(
+def limit_threads[Method: Callable[..., Any]](
     below: float = THREADED_FROM, *, in_scipy: bool = False
 ) -> Callable[[Method], Method]:
     """Run an estimator's method with BLAS on one thread, if it gets fewer than `below` samples.

@@ -123,7 +123,7 @@ def _load_plotters() -> dict[str, Any]:
     return {"sizes": plot_sizes, "cmc": plot_cmc, "roc": plot_roc}
 
 
-def _print(table: "pd.DataFrame", style: str) -> None:
+def _print(table: pd.DataFrame, style: str) -> None:
     if style == "csv":
         print_csv(table)
     elif style != "table":

@@ -68,7 +68,7 @@ def _check_folder(folder: Path, known: Path) -> None:
         raise ValueError(f"{folder} is a file. --draw needs a folder.")
 
 
-def _as_table(faces: "pd.DataFrame") -> str:
+def _as_table(faces: pd.DataFrame) -> str:
     from freqface.identification.drawing import UNKNOWN
 
     table = faces[["photo", "person", "score"]].replace({"person": {"": UNKNOWN}})
@@ -78,7 +78,7 @@ def _as_table(faces: "pd.DataFrame") -> str:
     return table.to_string(index=False, float_format="{:.3f}".format)
 
 
-def _draw(faces: "pd.DataFrame", folder: Path) -> None:
+def _draw(faces: pd.DataFrame, folder: Path) -> None:
     from freqface.identification.drawing import draw_names, save_copy
 
     folder.mkdir(parents=True, exist_ok=True)

@@ -18,12 +18,12 @@ def as_text(cell: Any) -> Any:
     return f"'{cell}" if is_formula else cell
 
 
-def as_csv(table: "pd.DataFrame") -> str:
+def as_csv(table: pd.DataFrame) -> str:
     """Write a table as CSV in which text stays text."""
     table = table.astype(object).map(as_text).rename(columns=as_text)
     return table.to_csv(index=False, lineterminator="\n")
 
 
-def print_csv(table: "pd.DataFrame") -> None:
+def print_csv(table: pd.DataFrame) -> None:
     """Print a table as `as_csv` writes it."""
     print(as_csv(table), end="")

@@ -38,7 +38,7 @@ class Square(NamedTuple):
     side: float
     tilt: float = 0
 
-    def overlaps(self, other: "Square") -> bool:
+    def overlaps(self, other: Square) -> bool:
         reach = 0.4 * max(self.side, other.side)
         return abs(self.row - other.row) < reach and abs(self.column - other.column) < reach
 

@@ -82,7 +82,7 @@ class Faces:
             f"{people} {'person' if people == 1 else 'people'}, {height}x{width})"
         )
 
-    def __getitem__(self, index: Any) -> "Faces":
+    def __getitem__(self, index: Any) -> Faces:
         """The images that a number, slice, mask or list of positions picks, as a face set."""
         rows = np.atleast_1d(np.arange(len(self))[index])
         paths = None if self.paths is None else self.paths[rows]
@@ -118,7 +118,7 @@ class Faces:
         """SHA-256 of the pixels, which identifies a set however its files were packed."""
         return hashlib.sha256(np.ascontiguousarray(self.images).data).hexdigest()
 
-    def resized(self, size: Size) -> "Faces":
+    def resized(self, size: Size) -> Faces:
         """The same set with every image at ``size``, which is (height, width)."""
         size = check_size(size)
         if size == self.images.shape[1:]:

@@ -54,7 +54,7 @@ class Control:
         if not self.options():
             raise ValueError("A control needs at least one value.")
 
-    def finer(self) -> "Control":
+    def finer(self) -> Control:
         """Return this control as a kernel offers it, with the `live` values."""
         return replace(self, values=self.live or self.values)
 

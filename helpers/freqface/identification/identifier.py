@@ -106,7 +106,8 @@ class Identifier(BaseEstimator):
         check_is_fitted(self)
         sightings = find_sightings(photos)
         crops = [reframe(one.face.crop, one.face.tight, self._tight) for one in sightings]
-        rows = list(map(self._row, sightings, self.similarity(crops))) if crops else []
+        scores = self.similarity(crops) if crops else []
+        rows = list(map(self._row, sightings, scores, strict=True))
         return pd.DataFrame(rows, columns=COLUMNS)
 
     def similarity(self, crops: ArrayLike) -> np.ndarray:

@@ -99,7 +99,7 @@ def test_sets_without_conditions_go_by_order(frav2d, orl):
         ours, plain = (
             next(s.split(faces.images, faces.labels)) for s in (NAMED[name](faces), ff.FirstK(k))
         )
-        assert all(map(np.array_equal, ours, plain))
+        assert all(map(np.array_equal, ours, plain, strict=True))
 
 
 def test_open_stand_ins(yaleb, cmu):

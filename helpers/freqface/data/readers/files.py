@@ -49,7 +49,7 @@ class File:
     location: str = ""
 
     @classmethod
-    def on_disk(cls, location: str | Path, path: str | None = None) -> "File":
+    def on_disk(cls, location: str | Path, path: str | None = None) -> File:
         where = str(location)
         return cls(path or where, os.path.getsize(where), lambda: open(where, "rb"), where)
 

@@ -3,13 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 
 from freqface._support.pixels import white_level
-
-Item = TypeVar("Item")
 
 
 def grey_range(pictures: Iterable[np.ndarray]) -> tuple[float, float]:
@@ -47,7 +44,7 @@ def to_8_bits(levels: np.ndarray, scale: tuple[float, float] | None = None) -> n
     return shades.astype(np.uint8)
 
 
-def in_8_bits(
+def in_8_bits[Item](
     read: Callable[[Item], np.ndarray], items: Iterable[Item]
 ) -> Callable[[Item], np.ndarray]:
     """Return a form of `read` that gives `uint8`, on one scale for all of `items`.
