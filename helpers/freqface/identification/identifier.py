@@ -106,8 +106,7 @@ class Identifier(BaseEstimator):
         check_is_fitted(self)
         sightings = find_sightings(photos)
         crops = [reframe(one.face.crop, one.face.tight, self._tight) for one in sightings]
-        scores = self.similarity(crops) if crops else []
-        rows = list(map(self._row, sightings, scores, strict=True))
+        rows = list(map(self._row, sightings, self.similarity(crops), strict=True)) if crops else []
         return pd.DataFrame(rows, columns=COLUMNS)
 
     def similarity(self, crops: ArrayLike) -> np.ndarray:

@@ -415,6 +415,15 @@ def test_a_200_megapixel_jpeg_is_reduced(tmp_path, six):
     path = save(tmp_path / "a.jpg", Image.fromarray(six.images[0]).resize((12240, 16320), 0))
     assert np.abs(read_image(path, (112, 92)) - six.images[0].astype(int)).mean() < 4
     assert read_image(path).shape == (8160, 6120)
+    with pytest.raises(Image.DecompressionBombError):  # the reader's own Pillow keeps its limit
+        Image.open(path)
+
+
+def test_a_jpeg_past_its_limit_is_refused_from_the_header(tmp_path):
+    path = save(tmp_path / "a.jpg", np.zeros((3, 5), np.uint8))
+    path.write_bytes(path.read_bytes().replace(b"\x08\0\3\0\5", b"\x08" + b"\x7f" * 4))
+    with pytest.raises(ValueError, match=r"a\.jpg.*over 260,000,000 pixels"):
+        read_image(path)
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "heic", "png", "tif", "webp", "pgm"])

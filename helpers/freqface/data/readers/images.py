@@ -15,13 +15,14 @@ import numpy as np
 from PIL import ExifTags, Image, ImageFile, ImageOps, JpegImagePlugin, UnidentifiedImageError
 
 from freqface._support.pixels import resize, white_level
-from freqface._support.threads import restored_warning_filters
+from freqface._support.threads import Shared, restored_warning_filters
 from freqface.data.limits import LIMITS, Size, check_size
 from freqface.data.readers.files import UNREADABLE, File
 from freqface.data.readers.levels import to_8_bits
 
 FORMATS = "PPM JPEG PNG GIF BMP TIFF WEBP AVIF HEIF JPEG2000 PCX PSD SGI SUN TGA"
 CAMERA_RAW = (".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".raf", ".raw", ".rw2")
+JPEG_SIGNATURE = b"\xff\xd8\xff"
 HEIF = (".heic", ".heics", ".heif", ".heifs", ".hif")
 HEIF_SIGNATURES = (b"ftyphei", b"ftyphev", b"ftypmif")  # from the fifth byte of a file
 NEEDS_EXTRA = 'needs the photos extra. Run: pip install ".[photos]" in the project\'s folder'
@@ -29,7 +30,7 @@ DEEP_MODES = ("I", "F")  # how Pillow's names begin for grey of more than 8 bits
 ORIENTATION = ExifTags.Base.Orientation
 PHOTOMETRIC, MIN_IS_WHITE = ExifTags.Base.PhotometricInterpretation, 0
 # What Pillow raises for a damaged file or a malformed EXIF block.
-MALFORMED = (*UNREADABLE, ValueError, SyntaxError, TypeError, struct.error)
+MALFORMED = (*UNREADABLE, ValueError, SyntaxError, TypeError, IndexError, struct.error)
 
 
 def read_image(path: str | Path, size: Size | None = None) -> np.ndarray:
@@ -67,11 +68,12 @@ def is_image(file: File) -> bool:
     if named_like_image(file.name):
         return True
     with suppress(ValueError), _refusing(file), file.open() as stream:
-        if stream.read(11)[4:] in HEIF_SIGNATURES:
+        start = stream.read(11)
+        if start.startswith(JPEG_SIGNATURE) or start[4:] in HEIF_SIGNATURES:
             return True
         # Only formats with a signature: the others would claim files at random.
         with suppress(Image.DecompressionBombError):
-            Image.open(stream, formats=("JPEG", "PNG", "PPM", "GIF", "BMP", "TIFF", "WEBP"))
+            Image.open(stream, formats=("PNG", "PPM", "GIF", "BMP", "TIFF", "WEBP"))
         return True
     return False
 
@@ -107,7 +109,7 @@ def decode_reduced(file: File, side: int | None, colour: bool = False) -> tuple[
     data = read_bytes(file)
     if data[4:11] in HEIF_SIGNATURES and "HEIF" not in _formats():
         raise ValueError(f"Reading {file.path}, a HEIC photo, {NEEDS_EXTRA}.")
-    with _refusing(file), restored_warning_filters:
+    with _refusing(file), restored_warning_filters, _roomy_pillow:
         # Pillow warns of odd metadata, which is not used here, and of size, which is checked here.
         warnings.filterwarnings("ignore", module=r"PIL\.")
         picture = _open(data)
@@ -160,7 +162,7 @@ def _refusing(file: File) -> Iterator[None]:
     """Turn whatever a decoder raises into one line that names the file."""
     try:
         yield
-    except MALFORMED as error:
+    except (*MALFORMED, Image.DecompressionBombError) as error:
         unknown = isinstance(error, UnidentifiedImageError)
         cause = "it is no picture in a known format" if unknown else " ".join(str(error).split())
         raise ValueError(
@@ -168,15 +170,33 @@ def _refusing(file: File) -> Iterator[None]:
         ) from error
 
 
+@contextmanager
+def _raise_pillows_limit() -> Iterator[None]:
+    """Admit a phone's 200-megapixel JPEG for a while. Pillow refuses from twice this setting."""
+    before = Image.MAX_IMAGE_PIXELS
+    Image.MAX_IMAGE_PIXELS = before and max(before, LIMITS["jpeg_pixels"] // 2)
+    try:
+        yield
+    finally:
+        Image.MAX_IMAGE_PIXELS = before
+
+
+_roomy_pillow = Shared(_raise_pillows_limit)
+
+
+class _Jpeg(JpegImagePlugin.JpegImageFile):
+    def _read_dpi_from_exif(self) -> None:
+        """Skip the resolution: it is not used, and Pillow fails on some malformed ones."""
+
+
 def _open(data: bytes) -> ImageFile.ImageFile:
     """Read a picture's header."""
-    if data.startswith(b"\xff\xd8\xff"):
-        # Image.open refuses a 200-megapixel photo, though a JPEG need not be decoded whole.
-        return JpegImagePlugin.JpegImageFile(io.BytesIO(data))
+    stream, is_jpeg = io.BytesIO(data), data.startswith(JPEG_SIGNATURE)
     try:
-        picture = Image.open(io.BytesIO(data), formats=_formats())
+        picture = _Jpeg(stream) if is_jpeg else Image.open(stream, formats=_formats())
     except Image.DecompressionBombError:
-        _check_pixels(math.inf)  # so that the message gives our limit, and not Pillow's
+        # The message should give our limit, and not Pillow's.
+        _check_pixels(math.inf, "jpeg_pixels" if is_jpeg else "pixels")
     if data.startswith((b"P5", b"P6")):
         _check_line_endings(picture, data)
     return picture
@@ -196,11 +216,6 @@ def _check_line_endings(picture: ImageFile.ImageFile, data: bytes) -> None:
 
 
 def _grey(picture: ImageFile.ImageFile, data: bytes) -> np.ndarray:
-    if picture.mode == "L" and picture.format == "PPM" and picture.tile[0].codec_name == "raw":
-        # The file's bytes are the pixels, and viewing them spares two copies.
-        levels = np.frombuffer(data, np.uint8, offset=picture.tile[0].offset)
-        if len(levels) >= picture.width * picture.height:
-            return levels[: picture.width * picture.height].reshape(picture.height, picture.width)
     if any(re.search("RGBA?;16[BLN]", str(tile.args)) for tile in picture.tile):
         return _deep_colour(picture, data)
     if not picture.mode.startswith(DEEP_MODES):

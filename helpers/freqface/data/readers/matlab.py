@@ -26,7 +26,7 @@ def read_matlab(path: Path, pick: Callable[[list[str]], list[str]]) -> list[np.n
             return [_from_hdf5(saved[name]) for name in names]
     names = pick([name for name, _, _ in whosmat(path)])
     check_unpacked(_v7_bytes(path), File.on_disk(path))
-    variables = loadmat(path, variable_names=names)
+    variables = loadmat(path, variable_names=names, spmatrix=False)
     return [_dense(variables[name], path) for name in names]
 
 
