@@ -1,4 +1,7 @@
-"""Models that release 0.1.0 pickled, made by that very commit from the repository's history."""
+"""Models that release 0.1.0 pickled, made by that very commit from the repository's history.
+
+FREQFACE_RELEASE_PYTHON may name the Python that writes them, with that release's older libraries.
+"""
 
 import os
 import pickle
@@ -13,6 +16,7 @@ import pytest
 import freqface as ff
 
 RELEASE = "3974c5d"
+PYTHON = os.environ.get("FREQFACE_RELEASE_PYTHON", sys.executable)
 VARIANTS = {
     "nystrom": ("dct-kda", {"n_rings": 9, "solver": "nystrom", "n_landmarks": 25}),
     "few features": ("dct-lda", {"n_rings": 3}),
@@ -52,7 +56,7 @@ def stored(tmp_path_factory, lacking):
         lacking(f"commit {RELEASE} is not in this copy's history")
     shutil.unpack_archive(folder / "release.zip", folder)
     env = os.environ | {"PYTHONPATH": str(folder / "helpers")}
-    subprocess.run([sys.executable, "-c", SCRIPT], cwd=folder, env=env, check=True)
+    subprocess.run([PYTHON, "-c", SCRIPT], cwd=folder, env=env, check=True)
     return folder
 
 

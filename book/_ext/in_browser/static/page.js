@@ -194,7 +194,7 @@
   let cells = [];
 
   if (location.protocol === "file:" || script.dataset.runtime !== "yes") {
-    const line = note("To run Python on this page, build the book while online and open it with “make serve”.");
+    const line = note("To run Python on this page, build the book with Node.js 26 while online, and open it with “make serve”.");
     nodes.length ? nodes[0].before(line) : playground.append(line);
     return;
   }
