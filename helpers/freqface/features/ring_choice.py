@@ -165,6 +165,7 @@ def choose_rings(
     kept = sample_people(codes, MAX_HELD_OUT)
     codes = np.unique(codes[kept], return_inverse=True)[1]
     counts = np.unique(np.minimum(RING_COUNTS, last_ring))
+    # In single precision, rounding would decide between settings that nearly tie.
     X = ring_features(images[kept].astype(float), range(1, counts[-1] + 1))
     errors, settings = np.full(counts[-1], np.inf), {}
     for k in counts:
